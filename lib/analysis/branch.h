@@ -1,0 +1,31 @@
+/* How control leaves a block, as far as its terminators tell. */
+#pragma once
+
+#include "lib/ir/func.h"
+
+/* Without `taken` the block falls through. A conditional exit without `otherwise` falls through
+ * when the branch is not taken. */
+typedef struct {
+    Block *taken, *otherwise;
+    bool is_conditional;
+} BlockExit;
+
+typedef struct BranchHooks {
+    /* Fills in `exit`, which starts as {0}. False for an exit that does not fit that form, such as
+     * a return or an indirect branch, and for malformed branches: the block is unverified. */
+    bool (*find_exit)(const Block *block, BlockExit *exit);
+} BranchHooks;
+
+static inline bool block_find_exit(const Block *block, BlockExit *exit)
+{
+    *exit = (BlockExit){0};
+    return block->fn->st->target->branch->find_exit(block, exit);
+}
+
+/* The block that operand `position` names, or NULL if it is absent or of another kind. */
+static inline Block *branch_target(const Instr *instr, uint32_t position)
+{
+    return position < instr->num_ops && instr->ops[position].kind == OPERAND_BLOCK
+               ? instr->ops[position].block
+               : NULL;
+}
