@@ -58,3 +58,9 @@ static inline bool mem_is_unordered(const MemOperand *mem)
 {
     return !mem->is_volatile && mem->order <= ORDER_UNORDERED;
 }
+
+/* The alignment of the access itself: that of its base, lowered by the offset. */
+static inline unsigned mem_align_log2(const MemOperand *mem)
+{
+    return lowest_bit((UINT64_C(1) << mem->base_align_log2) | (uint64_t)mem->offset);
+}

@@ -35,3 +35,8 @@ static inline uint64_t type_bits(Type type)
 {
     return (uint64_t)type.bits * MAX(type.elements, 1);
 }
+
+static inline uint64_t type_bytes(Type type)
+{
+    return (type_bits(type) + 7) / 8;
+}
