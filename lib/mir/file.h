@@ -1,0 +1,76 @@
+/* A whole MIR file, for the driver:
+ *
+ *     mir_file_open            finds the documents and the IR module, whose triple picks the target
+ *     mir_file_list_functions  pairs the documents with the IR functions
+ *     mir_read_function        on any thread, for each of `functions`; then verify, passes and
+ *     mir_print_function
+ *
+ * The output is mir_print_module's text, then that of each function in `output_order`. */
+#pragma once
+
+#include "lib/ir/func.h"
+
+typedef struct {
+    const Target *target;
+    /* From the command line. A function's attributes override the CPU and precede the features. */
+    SubtargetSpec spec;
+    /* -emit-call-site-info or -call-graph-section. Under llc_compat, `callSites` is an error
+     * without one; otherwise it is always kept. */
+    bool uses_call_sites;
+    /* -experimental-debug-variable-locations; it matters only to functions with no document. */
+    bool uses_debug_instr_ref;
+    bool llc_compat;
+} MirReadOptions;
+
+typedef enum {
+    MIR_STYLE_FULL,
+    MIR_STYLE_SIMPLIFIED, /* -simplify-mir */
+    MIR_STYLE_MINIMAL,    /* -minimal: the least that loads back as the same function */
+} MirStyle;
+
+typedef struct {
+    MirStyle style;
+    bool hides_debug_locs; /* -mir-debug-loc=false */
+} MirPrintOptions;
+
+typedef struct {
+    Str name;     /* empty if the document is too broken to say */
+    Str document; /* empty for an IR function that has none: it is not verified on loading */
+    const struct IrGlobal *ir_function;
+    bool is_redefinition;
+    /* False if the IR only declares it: it is then loaded and verified, but not run or printed. */
+    bool is_output;
+} MirFunction;
+
+/* Read-only after mir_file_list_functions. */
+typedef struct {
+    const Source *source;
+    Arena *arena;
+    struct IrModule *module; /* made up if the file has none */
+    bool has_module;
+    MirReadOptions options;
+    /* Documents in file order, which is the order of errors; then the other IR definitions. */
+    VEC(MirFunction) functions;
+    U32Vec output_order; /* positions in `functions`, in the module's order */
+} MirFile;
+
+/* What one worker keeps from function to function. Starts as {0}. */
+typedef struct {
+    Arena arena;
+    StrMap subtargets;
+} MirCache;
+
+/* Returns false after an error. `arena` must outlive every function. */
+bool mir_file_open(MirFile *file, Arena *arena, const Source *source, Diag *diag);
+/* Faults in the documents are left for mir_read_function to report. */
+void mir_file_list_functions(MirFile *file, const MirReadOptions *options);
+
+/* Loads `file->functions.data[index]` into `arena`; NULL after an error. The function lasts no
+ * longer than `cache`. It is not verified yet. */
+Func *mir_read_function(const MirFile *file, uint32_t index, MirCache *cache, Arena *arena,
+                        Diag *diag);
+void mir_cache_free(MirCache *cache);
+
+/* Each appends one document, with its markers. */
+void mir_print_module(Buf *out, const MirFile *file, const MirPrintOptions *options);
+void mir_print_function(Buf *out, const Func *fn, const MirPrintOptions *options);
