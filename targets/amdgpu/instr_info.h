@@ -1,0 +1,85 @@
+/* What LLVM's tables say about an AMDGPU opcode beyond its InstrDesc: where its named operands
+ * are, which opcodes it is related to, and on which subtargets it can be encoded. */
+#pragma once
+
+#include "gen/amdgpu/opcode_facts.h"
+#include "lib/ir/func.h"
+#include "targets/amdgpu/instr_flags.h"
+
+/* GCN_NAME_src0, GCN_NAME_vdata and so on, spelt as in LLVM. To add a name, list it in
+ * tools/extract-tables/amdgpu_facts.cpp. */
+typedef uint8_t GcnName;
+
+/* The position of the operand called `name`, or -1. */
+int gcn_position(Opcode opcode, GcnName name);
+
+static inline bool gcn_has_operand(Opcode opcode, GcnName name)
+{
+    return gcn_position(opcode, name) >= 0;
+}
+
+/* NULL if the opcode has no such operand, or the instruction is too short to hold it. */
+static inline Operand *gcn_operand(const Instr *instr, GcnName name)
+{
+    uint32_t position = (uint32_t)gcn_position(instr->opcode, name);
+    return position < instr->num_ops ? &instr->ops[position] : NULL;
+}
+
+/* The value of a named immediate; 0 if there is none. */
+static inline int64_t gcn_imm(const Instr *instr, GcnName name)
+{
+    const Operand *op = gcn_operand(instr, name);
+    return op && operand_is_imm(op) ? op->imm : 0;
+}
+
+/* Whether a source modifier, clamp, omod or op_sel is set. */
+bool gcn_has_any_modifier(const Instr *instr);
+
+typedef enum {
+    GCN_TRAIT_TRUE16 = 1 << 0,
+    GCN_TRAIT_DGEMM = 1 << 1,
+    GCN_TRAIT_GFX940_XDL = 1 << 2,
+    GCN_TRAIT_WMMA_XDL = 1 << 3,
+    GCN_TRAIT_FP8_DST_SEL = 1 << 4,
+    GCN_TRAIT_FP4_DST_SEL = 1 << 5,
+    GCN_TRAIT_SMEM_BUFFER = 1 << 6,
+    GCN_TRAIT_FOUR_BYTES = 1 << 7, /* the size of its encoding without a literal */
+} GcnTrait;
+
+bool gcn_has_trait(Opcode opcode, GcnTrait trait);
+/* Whether the subtarget has a machine instruction for `opcode`. */
+bool gcn_is_encodable(const Subtarget *st, Opcode opcode);
+
+typedef enum {
+    GCN_FORM_E32,          /* the 32-bit encoding of a VOP3 */
+    GCN_FORM_COMMUTED,     /* with src0 and src1 swapped, if that takes another opcode */
+    GCN_FORM_SOPK,         /* a scalar compare with a 16-bit immediate */
+    GCN_FORM_WITHOUT_SDWA, /* the plain form of an SDWA opcode */
+    GCN_FORM_SCALAR_ADDR,  /* scratch access by saddr instead of vaddr */
+    GCN_FORM_UNTIED_MFMA,  /* early-clobber instead of tied */
+    GCN_FORM_UNTIED_WMMA,  /* likewise */
+    GCN_FORM_CONTIGUOUS,   /* a gfx10 or gfx11 NSA image opcode with one address tuple */
+} GcnForm;
+
+/* No other form is a PHI, so the result can be tested as a truth value. */
+#define NO_OPCODE ((Opcode)OP_PHI)
+
+/* That form of `opcode`, or NO_OPCODE. It may not be encodable. */
+Opcode gcn_form(Opcode opcode, GcnForm form);
+/* Whether the subtarget can encode the GCN_FORM_E32. */
+bool gcn_has_e32(const Subtarget *st, Opcode opcode);
+
+typedef struct {
+    uint8_t vaddr_dwords, vaddr_operands;
+    uint8_t extra_args; /* offset, bias and compare value */
+    bool has_coordinates, has_lod, has_gradients, has_g16_gradients;
+    bool is_gfx10_nsa;
+} GcnImageInfo;
+
+/* NULL unless `opcode` is an image instruction. */
+const GcnImageInfo *gcn_image_info(Opcode opcode);
+/* How many separate address operands an NSA encoding holds; 0 before gfx10. */
+unsigned gcn_max_nsa_operands(const Subtarget *st, bool has_sampler);
+
+bool gcn_sopk_is_unsigned(Opcode opcode);
+bool gcn_supports_scale_offset(const InstrDesc *desc);
