@@ -1,0 +1,45 @@
+/* One worker's view of the module while it handles one function. Opening it costs nothing; the
+ * function's text, types, constants and metadata are read when first asked for, into the worker's
+ * arena. */
+#pragma once
+
+#include "lib/module/module.h"
+#include "lib/module/type.h"
+
+typedef struct {
+    IrValue value;
+    const IrType *type;
+    IrAttributes attributes;
+} IrArgument;
+
+typedef struct {
+    const IrType *result;
+    IrAttributes result_attributes;
+    const IrArgument *arguments;
+    uint32_t num_arguments;
+} IrSignature;
+
+IrBody *ir_body_open(Arena *arena, const IrModule *module, const IrGlobal *function);
+
+/* Of the open function. */
+const IrSignature *ir_body_signature(IrBody *body);
+/* Whether it holds a call, invoke or callbr, to an intrinsic or to anything else. */
+bool ir_body_has_calls(IrBody *body);
+bool ir_body_has_allocas(IrBody *body);
+
+/* The argument, block or instruction %name or %N; NULL if there is none. Slots count the unnamed
+ * values in order, whatever numbers the text gave them. */
+const IrValue *ir_find_local(IrBody *body, Str name);
+const IrValue *ir_find_slot(IrBody *body, uint32_t slot);
+/* The view of another function, for blockaddress(@other, ...). It lasts as long as `body`. */
+IrBody *ir_body_of(IrBody *body, const IrGlobal *function);
+
+bool ir_is_alloca(const IrValue *value);
+/* The type of a value of the open function, a global or a constant. */
+const IrType *ir_value_type(IrBody *body, const IrValue *value);
+/* The address space of a pointer; 0 for other values. */
+uint32_t ir_value_address_space(IrBody *body, const IrValue *value);
+/* Whether a memory operand may refer to it. Quicker than asking for its type. */
+bool ir_is_pointer(IrBody *body, const IrValue *value);
+/* The type of what a global variable holds. */
+const IrType *ir_global_type(IrBody *body, const IrGlobal *global);
