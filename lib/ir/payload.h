@@ -9,28 +9,9 @@ typedef struct Symbol {
     Str name; /* without quotes or escapes */
 } Symbol;
 
-typedef enum {
-    CONSTANT_INT,
-    CONSTANT_HALF,
-    CONSTANT_BFLOAT,
-    CONSTANT_FLOAT,
-    CONSTANT_DOUBLE,
-    CONSTANT_X86_FP80,
-    CONSTANT_FP128,
-    CONSTANT_PPC_FP128,
-} ConstantKind;
-
-/* A typed constant such as `i128 -1` or `float 1.0`. */
-typedef struct Constant {
-    Str text; /* as LLVM prints it, type included */
-    ConstantKind kind;
-    uint32_t bits;     /* the width of its type */
-    uint64_t low_word; /* the low 64 bits of its value or encoding, zero-extended */
-} Constant;
-
 typedef struct BlockAddress {
     const struct IrGlobal *function;
-    Str block; /* as printed after "%ir-block." */
+    const struct IrValue *block;
 } BlockAddress;
 
 typedef struct ShuffleMask {
