@@ -57,7 +57,7 @@ struct Operand {
             union {
                 const void *payload;
                 Block *block;
-                const struct Constant *constant;
+                const struct IrConstant *constant;
                 const struct Symbol *symbol;
                 const struct IrGlobal *global;
                 const struct BlockAddress *block_address;

@@ -20,8 +20,8 @@ bool reg_is_constant(const Func *fn, Reg reg);
 
 /* calleeSavedRegisters if the file gives it, or else the calling convention's. */
 PhysRegList func_callee_saved(const Func *fn);
-/* Callee-saved registers that the prologue does not save, which keep the caller's values; with
- * their subregisters. Empty until the frame's saved registers are known. */
+/* Callee-saved registers that the prologue does not save, which keep the caller's values. Empty
+ * until the frame's saved registers are known. */
 RegVec func_pristine_regs(const Func *fn);
 PhysRegList class_allocation_order(const Func *fn, const RegClass *rc);
 const RegClass *class_largest_legal_super(const Func *fn, const RegClass *rc);

@@ -49,7 +49,7 @@ void *vec_grow(Arena *arena, void *data, uint32_t len, uint32_t *cap, size_t wan
 
 /* `item` points at each element. The vector must not grow meanwhile. */
 #define VEC_FOR_EACH(item, vec)                                                                    \
-    for (__typeof__((vec)->data) item = (vec)->data; item && item != (vec)->data + (vec)->len;     \
+    for (__typeof__(*(vec)->data) *item = (vec)->data; item && item != (vec)->data + (vec)->len;   \
          item++)
 
 typedef VEC(uint32_t) U32Vec;

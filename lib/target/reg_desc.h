@@ -87,12 +87,15 @@ struct RegClass {
     /* Sorted by index: the class of each subregister... */
     const SubRegIndex *sub_indices;
     const uint16_t *sub_classes;
-    /* ...and the ClassSet whose subregisters at that index all lie in this class. */
+    /* ...the ClassSet whose subregisters at that index all lie in this class... */
     const SubRegIndex *super_indices;
     const uint16_t *super_sets;
+    /* ...and, where only some of its registers have the subregister, the subclass of those. */
+    const SubRegIndex *partial_indices;
+    const uint16_t *partial_classes;
     LaneMask lanes;
     uint32_t members_end; /* no member is this high */
-    uint16_t id, num_regs, num_sub_indices, num_super_indices;
+    uint16_t id, num_regs, num_sub_indices, num_super_indices, num_partial_indices;
     uint16_t size; /* in bits */
     int16_t copy_cost;
     uint8_t target_flags;

@@ -61,7 +61,7 @@ typedef struct Target {
     const struct RegHooks *regs;                /* lib/ir/reg_hooks.h */
     const struct CommuteHooks *commute;         /* lib/ir/commute.h */
     const struct BranchHooks *branch;           /* lib/analysis/branch.h */
-    const struct OperandFormat *operand_format; /* lib/mir/operand_format.h; optional */
+    const struct OperandFormat *operand_format; /* lib/mir/operand_format.h */
     const struct FuncInfoHooks *func_info;      /* lib/mir/func_info.h */
     const struct VerifyHooks *verify;           /* lib/verify/hooks.h */
     const struct CoalesceHooks *coalesce;       /* lib/passes/coalescer/hooks.h */

@@ -1,0 +1,92 @@
+#include "lib/support/diag.h"
+
+enum {
+    TAB_STOP = 8,
+};
+
+static uint32_t count_newlines(const char *text, SourceLoc from, SourceLoc to)
+{
+    uint32_t count = 0;
+    for (const char *at = text + from; (at = memchr(at, '\n', (size_t)(text + to - at))); at++)
+        count++;
+    return count;
+}
+
+SourcePlace diag_place(Diag *diag, SourceLoc loc)
+{
+    Str all = diag->source->text;
+    if (loc >= diag->counted_to)
+        diag->lines_before += count_newlines(all.ptr, diag->counted_to, loc);
+    else
+        diag->lines_before -= count_newlines(all.ptr, loc, diag->counted_to);
+    diag->counted_to = loc;
+
+    const char *before = memrchr(all.ptr, '\n', loc);
+    const char *begin = before ? before + 1 : all.ptr;
+    Str rest = str_between(begin, str_end(all));
+    return (SourcePlace){diag->lines_before + 1, (uint32_t)(all.ptr + loc - begin) + 1,
+                         str_split(&rest, '\n')};
+}
+
+/* Tabs become spaces, so that the caret lines up however the terminal sets them. */
+static void quote_line(Buf *out, SourcePlace place)
+{
+    size_t width = 0, caret = 0;
+    for (size_t at = 0; at < place.text.len; at++) {
+        char c = place.text.ptr[at];
+        size_t count = c == '\t' ? TAB_STOP - width % TAB_STOP : 1;
+        buf_repeat(out, c == '\t' ? (char)' ' : c, count);
+        bool continues_character = ((uint8_t)c & 0xc0) == 0x80;
+        width += continues_character ? 0 : count;
+        if (at + 1 < place.column)
+            caret = width;
+    }
+    buf_char(out, '\n');
+    buf_repeat(out, ' ', caret);
+    buf_text(out, "^\n");
+}
+
+void diag_report(Diag *diag, const char *label, SourceLoc loc, const char *format, va_list args)
+{
+    Buf *out = &diag->text;
+    buf_printf(out, "%s: %s:", label, diag->source->name);
+    SourcePlace place = loc == NO_LOC ? (SourcePlace){0} : diag_place(diag, loc);
+    if (place.line)
+        buf_printf(out, "%u:%u:", place.line, place.column);
+    buf_char(out, ' ');
+    buf_vprintf(out, format, args);
+    buf_char(out, '\n');
+    if (place.line)
+        quote_line(out, place);
+}
+
+bool diag_error(Diag *diag, SourceLoc loc, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    diag_report(diag, "error", loc, format, args);
+    va_end(args);
+    diag->errors++;
+    return false;
+}
+
+void diag_warning(Diag *diag, SourceLoc loc, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    diag_report(diag, "warning", loc, format, args);
+    va_end(args);
+}
+
+void diag_note(Diag *diag, SourceLoc loc, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    diag_report(diag, "note", loc, format, args);
+    va_end(args);
+}
+
+void diag_free(Diag *diag)
+{
+    buf_free(&diag->text);
+}
