@@ -1,0 +1,26 @@
+# `make tables` extracts targets/*/tables/ again from the installed LLVM 22; TOPICS=... picks some.
+LLVM_CONFIG = $(LLVM_BIN)/llvm-config
+EXTRACT_OBJECTS := $(patsubst %.cpp,$(BUILD)/%.o,$(wildcard tools/extract-tables/*.cpp))
+TABLES_DIR ?= targets
+
+.PHONY: tables table-packages
+tables: $(BUILD)/extract-tables
+	$< $(TABLES_DIR) $(TOPICS)
+
+table-packages:
+	@scripts/need-packages g++ llvm-22-dev libzstd-dev zlib1g-dev
+
+# NDEBUG must match the library's build, since it changes the layout of LLVM's classes.
+$(BUILD)/%.o: %.cpp | table-packages
+	@mkdir -p $(@D)
+	@echo "CXX $<"
+	@$(CXX) -std=c++17 -fno-rtti -DNDEBUG -Wall -isystem $$($(LLVM_CONFIG) --includedir) \
+	    -MMD -MP -c -o $@ $<
+
+# The static archives hold target functions that libLLVM.so hides.
+$(BUILD)/extract-tables: $(EXTRACT_OBJECTS)
+	@echo "LINK $@"
+	@$(CXX) -s -o $@ $^ $(LDFLAGS) $$($(LLVM_CONFIG) --link-static --ldflags \
+	    --libs x86codegen powerpccodegen amdgpucodegen) -lz -lzstd
+
+-include $(EXTRACT_OBJECTS:.o=.d)
