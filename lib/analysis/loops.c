@@ -65,9 +65,10 @@ const Loops *loops_of(Func *fn)
         if (finder.pending.len)
             gather_loop(&finder, header);
     }
-    VEC_FOR_EACH(block, &doms->order) {
-        Loop *loop = finder.innermost[(*block)->number];
-        if (loop && loop->header == *block)
+    for (uint32_t at = 0; at < doms->order.len; at++) {
+        const Block *block = doms->order.data[at];
+        Loop *loop = finder.innermost[block->number];
+        if (loop && loop->header == block)
             loop->depth = loop->parent ? loop->parent->depth + 1 : 1;
     }
     fn->analyses.loops = ARENA_NEW(fn->arena, Loops);
