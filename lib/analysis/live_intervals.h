@@ -20,7 +20,8 @@ typedef struct {
     Reg reg;
 } LiveInterval;
 
-#define FOR_EACH_SUBRANGE(sub, interval) FOR_EACH_LINKED(sub, (interval)->subranges, sub->next)
+#define FOR_EACH_SUBRANGE(sub, interval)                                                           \
+    FOR_EACH_LINKED(sub, (SubRange *)(interval)->subranges, sub->next)
 
 /* A place where many physical registers are clobbered. */
 typedef struct {

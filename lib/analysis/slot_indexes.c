@@ -148,3 +148,19 @@ void slot_print(Buf *out, const SlotIndexes *slots, Slot slot)
     buf_u64(out, entry_at(slots, slot)->number);
     buf_char(out, "Berd"[slot_kind(slot)]);
 }
+
+static void block_margin(Buf *out, const Block *block, const void *slots)
+{
+    slot_print(out, slots, block_start_slot(slots, block));
+}
+
+static void instr_margin(Buf *out, const Instr *instr, const void *slots)
+{
+    if (instr_has_slot(slots, instr))
+        slot_print(out, slots, instr_slot(slots, instr));
+}
+
+DumpMargin slots_margin(const SlotIndexes *slots)
+{
+    return (DumpMargin){block_margin, instr_margin, slots};
+}

@@ -4,7 +4,7 @@
  * the one place where a pass inserts code. */
 #pragma once
 
-#include "lib/ir/func.h"
+#include "lib/mir/dump.h"
 
 typedef uint32_t Slot;
 #define NO_SLOT UINT32_MAX
@@ -103,3 +103,5 @@ Slot slots_add_hoisted_copy(SlotIndexes *slots, Instr *copy);
 
 /* "48r"; "invalid" for NO_SLOT. */
 void slot_print(Buf *out, const SlotIndexes *slots, Slot slot);
+/* For dumps with each block's and instruction's slot at the left. */
+DumpMargin slots_margin(const SlotIndexes *slots);
