@@ -21,6 +21,7 @@ typedef struct {
     Str cpu, tune_cpu;
     Str features; /* "+a,-b" */
     OptLevel opt_level;
+    bool soft_float; /* "use-soft-float"="true" */
 } SubtargetSpec;
 
 struct Subtarget {
@@ -37,6 +38,8 @@ struct Subtarget {
                                             const RegClass *rc);
     const RegClass *pointer_class; /* of a memory operand of inline assembly */
     bool tracks_subreg_liveness;
+    /* Why no code can be made for this combination, in llc's words; or NULL. */
+    const char *refusal;
     const void *info; /* the target's own record of derived facts */
 };
 
@@ -50,6 +53,12 @@ typedef struct SubtargetHooks {
 } SubtargetHooks;
 
 const Subtarget *subtarget_create(Arena *arena, const Target *target, const SubtargetSpec *spec);
+
+/* For SubtargetHooks.init. A feature brings those that it implies, and takes with it those that
+ * imply it. Names that the tables lack are skipped, as llc skips them. */
+void subtarget_select_cpu(Subtarget *st, Str cpu, Str tune_cpu);
+void subtarget_set_feature(Subtarget *st, FeatureId feature, bool on);
+void subtarget_apply_features(Subtarget *st, Str features);
 
 static inline bool subtarget_has(const Subtarget *st, FeatureId feature)
 {

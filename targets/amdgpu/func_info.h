@@ -13,8 +13,6 @@ typedef struct {
     bool ieee, dx10_clamp;
     bool fp32_input_denormals, fp32_output_denormals;
     bool fp64_fp16_input_denormals, fp64_fp16_output_denormals;
-    /* The function does not know its mode ("denormal-fp-math"="dynamic"); the flag reads true. */
-    bool fp32_output_is_dynamic, fp64_fp16_output_is_dynamic;
 } AmdgpuMode;
 
 /* The values that the hardware or the caller preloads, in the order they are printed. */

@@ -9,6 +9,7 @@
 
 /* The values are the ISA's major versions; GFX1250 is a GFX12 with `gfx1250_insts`. */
 typedef enum {
+    GEN_UNNAMED, /* never that of a finished subtarget */
     GEN_SOUTHERN_ISLANDS = 6,
     GEN_SEA_ISLANDS,
     GEN_VOLCANIC_ISLANDS,

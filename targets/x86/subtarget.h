@@ -11,7 +11,6 @@ typedef struct {
     bool is_64bit;
     bool is_lp64; /* 64-bit with 64-bit pointers, which leaves out x32 */
     bool is_win64, is_uefi64;
-    uint8_t stack_align_log2;
 } X86Subtarget;
 
 static inline const X86Subtarget *x86_subtarget(const Subtarget *st)
