@@ -2,11 +2,7 @@
 #pragma once
 
 #include "lib/ir/func.h"
-
-typedef struct {
-    const PhysReg *data;
-    uint32_t len;
-} PhysRegList;
+#include "lib/target/abi.h"
 
 typedef struct RegHooks {
     /* Asked at most once for each register and function: listing AMDGPU's thousands of reserved

@@ -8,6 +8,10 @@ enum {
     AMDGPU_VREG_WWM = 1 << 0,
 };
 
+enum {
+    USUAL_CLUSTER_DWORDS = 8,
+};
+
 /* The hardware's floating-point mode on entry. A false denormal flag flushes to signed zero. */
 typedef struct {
     bool ieee, dx10_clamp;
@@ -68,6 +72,7 @@ typedef struct {
     RegBudget budget;
     int32_t scavenge_index; /* a frame index, if has_scavenge_index */
     bool has_scavenge_index;
+    bool is_described; /* the function has a document */
     bool is_entry_function, is_chain_function, is_whole_wave_function;
     bool no_signed_zeros, is_memory_bound, needs_wave_limiter;
     bool has_spilled_sgprs, has_spilled_vgprs, returns_void, has_init_whole_wave;
@@ -77,3 +82,8 @@ static inline const AmdgpuFuncInfo *amdgpu_func_info(const Func *fn)
 {
     return fn->info;
 }
+
+/* Makes `fn->info`, with the parts that a document may leave as they are. */
+void amdgpu_infer_func_info(Func *fn);
+/* Adds the parts that any document would replace, for a function that has none. */
+void amdgpu_infer_undescribed(const Func *fn, AmdgpuFuncInfo *info);

@@ -1,0 +1,114 @@
+/* Instruction selection reserves $x2 in a function that uses the TOC, but MIR has no field for
+ * that, so the fact is recovered from the code. */
+#include "targets/ppc/func_info.h"
+
+#include "gen/ppc/opcodes.h"
+#include "gen/ppc/registers.h"
+#include "lib/ir/effects.h"
+#include "lib/ir/phys_regs.h"
+#include "lib/ir/uses.h"
+#include "lib/mir/func_info.h"
+#include "lib/target/regs.h"
+#include "targets/ppc/subtarget.h"
+
+/* Calls pass the TOC pointer on, copies and stores save it, and the rest address a symbol by it. */
+static bool treats_x2_as_toc(const Instr *instr)
+{
+    if (instr->desc->flags & DESC_CALL || instr_is_copy(instr) || instr->opcode == PPC_STD)
+        return true;
+    FOR_EACH_OPERAND(op, instr)
+        if (op->kind != OPERAND_REG && op->kind != OPERAND_IMM)
+            return true;
+    return false;
+}
+
+static bool shows_toc_use(const Func *fn)
+{
+    bool shown = false;
+    FOR_EACH_REF(op, fn, PPC_X2) {
+        if (op->is_renamable)
+            return false;
+        shown |= !op->is_def && !op->is_debug && treats_x2_as_toc(operand_instr(op));
+    }
+    return shown;
+}
+
+/* Once the saved registers are known, the other callee-saved ones are live into every block. */
+static bool x2_is_pristine(const Func *fn)
+{
+    if (!fn->frame.callee_saved_is_valid)
+        return false;
+    VEC_FOR_EACH(slot, &fn->frame.callee_saved)
+        if (slot->reg == PPC_X2)
+            return false;
+    if (!fn->has_own_callee_saved)
+        return !ppc_subtarget(fn->st)->uses_pc_relative_calls;
+    VEC_FOR_EACH(reg, &fn->callee_saved)
+        if (*reg == PPC_X2)
+            return true;
+    return false;
+}
+
+static bool names_x2(const Subtarget *st, const Operand *op)
+{
+    return operand_is_phys_reg(op) && regs_overlap(st, op->reg, PPC_R2);
+}
+
+static bool reads_undefined_x2(const Block *block, bool is_live)
+{
+    const Subtarget *st = block->fn->st;
+    VEC_FOR_EACH(live_in, &block->live_ins)
+        is_live |= regs_overlap(st, live_in->reg, PPC_R2);
+    FOR_EACH_INSTR(instr, block) {
+        bool ends = false, begins = false;
+        FOR_EACH_OPERAND(op, instr) {
+            if (op->kind == OPERAND_REG_MASK)
+                ends |= mask_clobbers(op->mask, PPC_R2);
+            if (!names_x2(st, op) || op->is_debug)
+                continue;
+            if (operand_reads_reg(op) && !is_live)
+                return true;
+            ends |= op->is_kill || op->is_dead;
+            begins |= op->is_def && !op->is_dead;
+        }
+        is_live = begins || (is_live && !ends);
+    }
+    return false;
+}
+
+static void finish(Func *fn)
+{
+    if (!ppc_is_64bit(fn->st) || !func_has(fn, PROPERTY_TRACKS_LIVENESS) || !shows_toc_use(fn))
+        return;
+    PpcFuncInfo *info = fn->info;
+    bool is_pristine = x2_is_pristine(fn);
+    for (uint32_t i = 0; i < fn->blocks.len && !info->needs_toc_reserved; i++)
+        info->needs_toc_reserved = reads_undefined_x2(fn->blocks.data[i], is_pristine);
+}
+
+static void init(Func *fn)
+{
+    fn->info = ARENA_NEW(fn->arena, PpcFuncInfo);
+}
+
+static bool load(Func *fn, FieldReader *reader, const void *record)
+{
+    (void)fn, (void)reader, (void)record;
+    return true;
+}
+
+static void store(const Func *fn, void *record)
+{
+    (void)fn, (void)record;
+}
+
+static const YamlType no_fields = {.kind = YAML_KIND_RECORD, .size = 1};
+
+const FuncInfoHooks ppc_func_info_hooks = {
+    .format = &no_fields,
+    .init = init,
+    .load = load,
+    .finish = finish,
+    .store = store,
+    .stack_ids = 1 << STACK_NO_ALLOC,
+};
