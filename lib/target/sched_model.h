@@ -75,6 +75,7 @@ typedef struct {
     const uint16_t *cpu_models; /* by CpuDesc.id */
     const Timing *timings;
     const Itinerary *itineraries;
+    const BitWord *slow_opcodes; /* those for which to guess `slow_latency`, or NULL */
 } SchedTables;
 
 /* `cpu` may be NULL. */
