@@ -1,0 +1,73 @@
+#include "lib/support/escape.h"
+
+#define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
+
+size_t utf8_char_length(Str text)
+{
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    uint8_t lead = text.len ? (uint8_t)text.ptr[0] : 0xff;
+    if (lead < 0x80)
+        return 1;
+    size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+    if (lead < 0xc0 || lead >= 0xf8 || length > text.len)
+        return 0;
+    uint32_t code = lead & 0x7fU >> length;
+    for (size_t at = 1; at < length; at++) {
+        if ((text.ptr[at] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (text.ptr[at] & 0x3fU);
+    }
+    bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code >= least[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
+}
+
+/* Removes one character from the front of `*text`. */
+static Str take_char(Str *text)
+{
+    size_t length = utf8_char_length(*text);
+    Str taken = length ? (Str){text->ptr, length} : STR(REPLACEMENT_CHARACTER);
+    *text = str_drop(*text, MAX(length, 1));
+    return taken;
+}
+
+void buf_json_string(Buf *buf, Str text)
+{
+    buf_char(buf, '"');
+    while (text.len) {
+        uint8_t c = (uint8_t)text.ptr[0];
+        if (c >= 0x80) {
+            buf_str(buf, take_char(&text));
+            continue;
+        }
+        if (c == '"' || c == '\\' || c < ' ')
+            buf_char(buf, '\\');
+        if (c == '\n') {
+            buf_char(buf, 'n');
+        } else if (c < ' ') {
+            buf_char(buf, 'u');
+            buf_hex(buf, c, 4, false);
+        } else {
+            buf_char(buf, (char)c);
+        }
+        text = str_drop(text, 1);
+    }
+    buf_char(buf, '"');
+}
+
+void buf_xml_text(Buf *buf, Str text)
+{
+    static const char *const entities[0x80] = {
+        ['<'] = "&lt;", ['>'] = "&gt;", ['&'] = "&amp;", ['"'] = "&quot;", ['\''] = "&#39;",
+    };
+    while (text.len) {
+        Str next = take_char(&text);
+        uint8_t c = (uint8_t)next.ptr[0];
+        if (c < COUNT_OF(entities) && entities[c])
+            buf_text(buf, entities[c]);
+        else if ((c < ' ' && c != '\n' && c != '\t') || str_is(next, "\xef\xbf\xbe") ||
+                 str_is(next, "\xef\xbf\xbf"))
+            buf_text(buf, REPLACEMENT_CHARACTER);
+        else
+            buf_str(buf, next);
+    }
+}
