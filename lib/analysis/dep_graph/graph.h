@@ -57,8 +57,8 @@ typedef struct {
 typedef enum {
     ALL_EDGES,
     /* Leaves out a memory edge if a chain of memory edges, at least as slow, joins the same nodes
-     * and no register edge does. That keeps the graph of a huge region linear, and changes neither
-     * depths, heights, critical paths, nor the latest store on which a load depends. */
+     * and no anti or output edge does. That keeps the graph of a huge region linear, and changes
+     * neither depths, heights, critical paths, nor the latest store on which a load depends. */
     ESSENTIAL_EDGES,
 } EdgeDetail;
 

@@ -28,16 +28,14 @@ typedef struct DepGraphHooks {
 
     /* The others are optional. */
     bool (*variant_holds)(const Instr *instr, uint16_t condition);
-    /* For an instruction without a timing: whether to guess SchedModel.slow_latency. */
-    bool (*is_slow)(const Instr *instr);
     uint32_t (*bundle_latency)(const CpuTiming *cpu, const Instr *head);
-    /* Added to the itineraries' latency from `def` to `use`; negative to keep to the usual rule. */
-    int (*extra_itinerary_latency)(const Operand *def, const Operand *use);
-    /* Has the last word on a data edge between physical or virtual registers. */
+    /* Stands in for itinerary_latency when the reader is known, and may call it. */
+    int (*itinerary_latency)(const CpuTiming *cpu, const Operand *def, const Operand *use);
+    /* Has the last word on a data edge. */
     uint32_t (*adjust_data_latency)(const CpuTiming *cpu, const Operand *def, const Operand *use,
                                     uint32_t latency);
     /* Whether its side effects only direct the scheduler, and so order no memory. */
     bool (*is_scheduling_hint)(const Instr *instr);
-    /* Asked only of accesses that are neither ordered nor have side effects. */
+    /* Not asked of accesses that are ordered or have side effects. */
     void (*describe_access)(const Instr *instr, AccessShape *shape);
 } DepGraphHooks;

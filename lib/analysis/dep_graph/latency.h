@@ -19,5 +19,7 @@ const Timing *instr_timing(const CpuTiming *cpu, const Instr *instr);
 uint32_t instr_latency(const CpuTiming *cpu, const Instr *instr);
 /* The least distance from `def` to a reader. `use` is NULL if the reader is not known. */
 uint32_t data_latency(const CpuTiming *cpu, const Operand *def, const Operand *use);
+/* The same by itineraries alone; negative if they do not say. */
+int itinerary_latency(const CpuTiming *cpu, const Operand *def, const Operand *use);
 /* The least distance from `instr` to a later write of one of its results. */
 uint32_t output_latency(const CpuTiming *cpu, const Instr *instr);
