@@ -1,0 +1,73 @@
+/* post-ra-dag: writes the dependence graph of every region, and changes nothing. */
+#include "lib/passes/dag_report/report.h"
+
+static const ReportFormat *const formats[] = {
+    [DAG_TEXT] = &dag_text_format, [DAG_EDGES] = &dag_edges_format, [DAG_JSON] = &dag_json_format,
+    [DAG_DOT] = &dag_dot_format,   [DAG_SVG] = &dag_dot_format,
+};
+
+static void report_region(RegionView *view, Region region)
+{
+    if (region.first == region.end)
+        return;
+    const ReportFormat *format = formats[view->options->dag_format];
+    bool hides_implied = format == &dag_dot_format && !view->options->dag_all_edges;
+    dep_graph_build(view->graph, region, hides_implied ? ESSENTIAL_EDGES : ALL_EDGES);
+    if (!view->graph->num_nodes)
+        return;
+    format->region(view);
+    view->number++;
+}
+
+static PassResult report_function(const PassRun *run)
+{
+    const ReportFormat *format = formats[run->options->dag_format];
+    RegionView view = {
+        .out = run->report, .options = run->options, .graph = dep_graph_create(run->fn)};
+    buf_text(view.out, format->separator);
+    if (format->open_function)
+        format->open_function(&view);
+    FOR_EACH_BLOCK(block, run->fn) {
+        Instr *first = block->first;
+        FOR_EACH_BUNDLE(instr, block) {
+            if (instr_ends_region(instr)) {
+                report_region(&view, (Region){block, first, instr});
+                first = bundle_next(instr);
+            }
+        }
+        report_region(&view, (Region){block, first, NULL});
+    }
+    buf_text(view.out, format->function_end);
+    buf_free(&view.text);
+    return PASS_UNCHANGED;
+}
+
+static void assemble(const ReportFormat *format, Str parts, Buf *out)
+{
+    str_consume(&parts, str_of(format->separator));
+    buf_text(out, format->prologue);
+    buf_str(out, parts);
+    buf_text(out, format->epilogue);
+}
+
+static bool finish_report(const PassOptions *options, Str parts, Buf *out, Diag *diag)
+{
+    if (options->dag_format != DAG_SVG) {
+        assemble(formats[options->dag_format], parts, out);
+        return true;
+    }
+    Buf dot = {0};
+    assemble(&dag_dot_format, parts, &dot);
+    bool is_drawn = graphviz_render_svg(buf_view(&dot), out, diag);
+    buf_free(&dot);
+    return is_drawn;
+}
+
+const Pass post_ra_dag_pass = {
+    .name = "post-ra-dag",
+    .title = "Print post-RA dependence graphs",
+    .summary = "write each scheduling region's dependence graph as text, JSON or a picture",
+    .keeps_analyses = ANALYSES_ALL,
+    .run = report_function,
+    .finish_report = finish_report,
+};
