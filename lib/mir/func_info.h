@@ -27,6 +27,9 @@ typedef struct FuncInfoHooks {
     uint32_t stack_ids;     /* 1 << StackId for each that the target has besides the default */
     /* Optional: the stack's alignment in bytes, if it is not always 16. */
     uint32_t (*stack_alignment)(const Func *fn);
+    /* Optional: the alignment in bytes of an IR function that has no document, if it is not 1.
+     * `is_for_size` means optsize or minsize, which forgo what is merely preferred. */
+    uint32_t (*function_alignment)(const Func *fn, bool is_for_size);
 } FuncInfoHooks;
 
 /* For `load`. Each reports its own error and then returns false. */

@@ -36,6 +36,7 @@ typedef enum {
     YAML_KIND_ENUM,        /* uint8_t: a position in `names` */
     YAML_KIND_ID,          /* YamlId */
     YAML_KIND_STRING,      /* YamlString */
+    YAML_KIND_LITERAL,     /* YamlString: whole lines, which may still be indented */
     YAML_KIND_RECORD,      /* a struct of at most 64 fields */
     YAML_KIND_LIST,        /* a VEC of `item` */
 } YamlKind;
@@ -96,7 +97,7 @@ struct YamlField {
     {.kind = YAML_KIND_ENUM, .size = 1, .names = (table), .count = COUNT_OF(table)}
 
 extern const YamlType yaml_bool, yaml_u16, yaml_u32, yaml_u64, yaml_i32, yaml_i64;
-extern const YamlType yaml_align, yaml_maybe_align, yaml_id, yaml_string;
+extern const YamlType yaml_align, yaml_maybe_align, yaml_id, yaml_string, yaml_literal;
 extern const YamlType yaml_strings, yaml_flow_strings; /* YamlStrings */
 
 /* Gives every field of `record` its default. */
