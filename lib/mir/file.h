@@ -9,16 +9,16 @@
 #pragma once
 
 #include "lib/ir/func.h"
+#include "lib/support/map.h"
 
 typedef struct {
     const Target *target;
     /* From the command line. A function's attributes override the CPU and precede the features. */
     SubtargetSpec spec;
+    Str module_triple; /* written into the module unless empty: llc does so only for -mtriple */
     /* -emit-call-site-info or -call-graph-section. Under llc_compat, `callSites` is an error
      * without one; otherwise it is always kept. */
     bool uses_call_sites;
-    /* -experimental-debug-variable-locations; it matters only to functions with no document. */
-    bool uses_debug_instr_ref;
     bool llc_compat;
 } MirReadOptions;
 
@@ -49,6 +49,7 @@ typedef struct {
     struct IrModule *module; /* made up if the file has none */
     bool has_module;
     MirReadOptions options;
+    const struct YamlType *format; /* of a function's document */
     /* Documents in file order, which is the order of errors; then the other IR definitions. */
     VEC(MirFunction) functions;
     U32Vec output_order; /* positions in `functions`, in the module's order */

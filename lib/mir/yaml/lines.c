@@ -37,11 +37,19 @@ static bool is_marker(const char *line)
            (line[3] == '\n' || yaml_is_blank(line[3]));
 }
 
+const char *yaml_find_document(const char *line)
+{
+    for (;;) {
+        line = yaml_skip_empty_lines(line);
+        if (*line != '%' && !is_marker(line))
+            return line;
+        line = *line == '%' ? yaml_next_line(line) : line + 3;
+    }
+}
+
 bool yaml_take_document(Str *stream, Str *document)
 {
-    const char *start = stream->ptr, *end = str_end(*stream);
-    while ((start = yaml_skip_empty_lines(start)) < end && (*start == '%' || is_marker(start)))
-        start = *start == '%' ? yaml_next_line(start) : start + 3;
+    const char *start = yaml_find_document(stream->ptr), *end = str_end(*stream);
     if (start >= end)
         return false;
     const char *line = start;

@@ -32,6 +32,8 @@ static inline const char *yaml_skip_empty_lines(const char *line)
     }
 }
 
+/* Skips the markers, directives and comments in front of a document. */
+const char *yaml_find_document(const char *line);
 /* Takes the next document that is not empty off the front of `*stream`, without its markers or the
  * comments before it. False if there is none. */
 bool yaml_take_document(Str *stream, Str *document);
@@ -43,5 +45,6 @@ typedef struct {
     const char *problem, *problem_at;
 } YamlLiteral;
 
-/* Finds the extent of the block whose "|" is at `bar`, and whose key is indented by `key_indent`. */
+/* Finds the extent of the block whose "|" is at `bar`, and whose key is indented by `key_indent`.
+ */
 YamlLiteral yaml_scan_literal(const char *bar, uint32_t key_indent);

@@ -57,9 +57,9 @@ static bool looks_like_number(Str text)
 static bool looks_like_other_type(Str text)
 {
     static const Str words[] = {
-        STR_INIT("true"),  STR_INIT("True"), STR_INIT("TRUE"), STR_INIT("false"), STR_INIT("False"),
-        STR_INIT("FALSE"), STR_INIT(".nan"), STR_INIT(".NaN"), STR_INIT(".NAN"),  STR_INIT(".inf"),
-        STR_INIT(".Inf"),  STR_INIT(".INF"),
+        STR_INIT("true"),  STR_INIT("True"),  STR_INIT("TRUE"), STR_INIT("false"),
+        STR_INIT("False"), STR_INIT("FALSE"), STR_INIT(".nan"), STR_INIT(".NaN"),
+        STR_INIT(".NAN"),  STR_INIT(".inf"),  STR_INIT(".Inf"), STR_INIT(".INF"),
     };
     char first = text.ptr[0], letter = (char)(first | ' ');
     if ((is_digit((uint8_t)first) || first == '.') && looks_like_number(text))
@@ -105,9 +105,9 @@ static size_t decode_utf8(Str text, uint32_t *code)
 static bool is_invisible(uint32_t code)
 {
     static const uint32_t ranges[][2] = {
-        {0, 0x1f},        {0x80, 0x9f},     {0x200b, 0x200f}, {0x202a, 0x202e},   {0x2060, 0x206f},
-        {0xd800, 0xf8ff}, {0xfeff, 0xfeff}, {0xfff0, 0xfffb}, {0xfffe, 0xffff}, {0xe0000, 0xe00ff},
-        {0xe01f0, 0x10ffff},
+        {0, 0x1f},        {0x80, 0x9f},       {0x200b, 0x200f},    {0x202a, 0x202e},
+        {0x2060, 0x206f}, {0xd800, 0xf8ff},   {0xfeff, 0xfeff},    {0xfff0, 0xfffb},
+        {0xfffe, 0xffff}, {0xe0000, 0xe00ff}, {0xe01f0, 0x10ffff},
     };
     for (size_t at = 0; at < COUNT_OF(ranges); at++)
         if (code >= ranges[at][0] && code <= ranges[at][1])

@@ -46,11 +46,12 @@ static bool decode_scalar(const Decoder *decoder, const YamlNode *node, const Ya
 static bool decode_list(const Decoder *decoder, const YamlNode *node, const YamlType *type,
                         void *list)
 {
-    if (node->kind == YAML_NODE_EMPTY || (node->kind == YAML_NODE_SCALAR && yaml_is_null(node->text)))
+    if (node->kind == YAML_NODE_EMPTY ||
+        (node->kind == YAML_NODE_SCALAR && yaml_is_null(node->text)))
         return true;
     if (node->kind != YAML_NODE_LIST)
         return accept_unless(decoder, node, "not a sequence");
-    VEC_FOR_EACH (item, &node->children)
+    VEC_FOR_EACH(item, &node->children)
         if (!decode(decoder, item, type->item, yaml_append(decoder->arena, type, list)))
             return false;
     return true;
@@ -103,7 +104,7 @@ static bool decode_record(const Decoder *decoder, const YamlNode *node,
     }
     if (type->check && !accept_unless(decoder, node, type->check(progress->record)))
         return false;
-    VEC_FOR_EACH (child, &node->children)
+    VEC_FOR_EACH(child, &node->children)
         if (!check_key(decoder, child->key, progress))
             return false;
     return true;
@@ -151,7 +152,7 @@ static bool parse_entry(DocumentReader *reader)
         return accept_unless(decoder, &node,
                              is_first ? "not a mapping"
                                       : "Unexpected token. Expected Key or Block End");
-    VEC_FOR_EACH (child, &node.children) {
+    VEC_FOR_EACH(child, &node.children) {
         if (was_scanned(&reader->progress, child->key.text))
             return refuse_repeat(reader, child->key);
         if (!yaml_add_child(decoder->arena, decoder->diag, &reader->declined, child))

@@ -13,11 +13,11 @@ enum {
 };
 
 static const uint8_t char_roles[256] = {
-    ['\0'] = ENDS_PLAIN,   ['\n'] = ENDS_PLAIN,   [':'] = ENDS_PLAIN,    ['#'] = ENDS_PLAIN,
-    [','] = ENDS_IN_FLOW,  ['['] = ENDS_IN_FLOW,  [']'] = ENDS_IN_FLOW,  ['{'] = ENDS_IN_FLOW,
-    ['}'] = ENDS_IN_FLOW,  ['?'] = NEVER_FIRST,   ['&'] = NEVER_FIRST,   ['*'] = NEVER_FIRST,
-    ['!'] = NEVER_FIRST,   ['|'] = NEVER_FIRST,   ['>'] = NEVER_FIRST,   ['%'] = NEVER_FIRST,
-    ['@'] = NEVER_FIRST,   ['`'] = NEVER_FIRST,   ['"'] = NEVER_FIRST,   ['<'] = NEVER_FIRST,
+    ['\0'] = ENDS_PLAIN,  ['\n'] = ENDS_PLAIN,  [':'] = ENDS_PLAIN,   ['#'] = ENDS_PLAIN,
+    [','] = ENDS_IN_FLOW, ['['] = ENDS_IN_FLOW, [']'] = ENDS_IN_FLOW, ['{'] = ENDS_IN_FLOW,
+    ['}'] = ENDS_IN_FLOW, ['?'] = NEVER_FIRST,  ['&'] = NEVER_FIRST,  ['*'] = NEVER_FIRST,
+    ['!'] = NEVER_FIRST,  ['|'] = NEVER_FIRST,  ['>'] = NEVER_FIRST,  ['%'] = NEVER_FIRST,
+    ['@'] = NEVER_FIRST,  ['`'] = NEVER_FIRST,  ['"'] = NEVER_FIRST,  ['<'] = NEVER_FIRST,
 };
 
 static bool is_separator(char c)
@@ -251,8 +251,8 @@ static bool scan_block_value(YamlScanner *scanner, const YamlType *type, void *v
         else if (yaml_is_scalar(type))
             is_read = scan_scalar(scanner, type, value, ENDS_PLAIN) && finish_line(scanner);
         else
-            is_read = *first != '-' && scan_flow_collection(scanner, type, value) &&
-                      finish_line(scanner);
+            is_read =
+                *first != '-' && scan_flow_collection(scanner, type, value) && finish_line(scanner);
     }
     /* A deeper line would continue the value. */
     return is_read && indent_of(scanner->at) <= indent;

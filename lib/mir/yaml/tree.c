@@ -72,7 +72,7 @@ static bool advance(TreeBuilder *builder)
 
 const YamlNode *yaml_find_child(const YamlNode *mapping, Str key)
 {
-    VEC_FOR_EACH (child, &mapping->children)
+    VEC_FOR_EACH(child, &mapping->children)
         if (str_equal(child->key.text, key))
             return child;
     return NULL;

@@ -48,5 +48,6 @@ bool yaml_field_is_default(const YamlField *field, const void *record);
 
 static inline bool yaml_is_null(Str text)
 {
-    return str_is(text, "null") || str_is(text, "Null") || str_is(text, "NULL") || str_is(text, "~");
+    return str_is(text, "null") || str_is(text, "Null") || str_is(text, "NULL") ||
+           str_is(text, "~");
 }

@@ -27,7 +27,9 @@ static uint32_t column(const YamlWriter *writer)
 
 static inline void write_spaces(Buf *out, size_t count)
 {
-    enum { AT_ONCE = 16 };
+    enum {
+        AT_ONCE = 16
+    };
     if (UNLIKELY(count > AT_ONCE)) {
         buf_repeat(out, ' ', count);
         return;
@@ -68,10 +70,10 @@ static inline bool is_shown(const YamlWriter *writer, const YamlField *field, co
         return false;
     if (field->is_required || field->write)
         return true;
-    bool shows_default = writer->layout == YAML_LAYOUT_FULL
-                             ? field->show != YAML_SHOW_UNLESS_EMPTY
-                             : field->show == YAML_SHOW_ALWAYS &&
-                                   writer->layout == YAML_LAYOUT_SIMPLIFIED;
+    bool shows_default =
+        writer->layout == YAML_LAYOUT_FULL
+            ? field->show != YAML_SHOW_UNLESS_EMPTY
+            : field->show == YAML_SHOW_ALWAYS && writer->layout == YAML_LAYOUT_SIMPLIFIED;
     return shows_default || !yaml_field_is_default(field, record);
 }
 

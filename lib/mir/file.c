@@ -1,0 +1,131 @@
+/* The serial part of reading: finding the documents, and which IR function each belongs to. */
+#include "lib/mir/file.h"
+
+#include "lib/mir/document.h"
+#include "lib/mir/yaml/lines.h"
+#include "lib/mir/yaml/read.h"
+#include "lib/mir/yaml/scan.h"
+#include "lib/module/module.h"
+
+uint32_t ir_num_globals(const IrModule *module);
+const IrGlobal *ir_global_at(const IrModule *module, uint32_t index);
+
+/* Takes the module off the front of `*stream`, if the first document is a literal block. */
+static bool open_module(MirFile *file, Str *stream, Diag *diag)
+{
+    const char *first = yaml_skip_blanks(yaml_find_document(stream->ptr));
+    if (*first == '>')
+        return diag_error(diag, source_loc(file->source, first),
+                          "the IR module must be a literal block: write '--- |'");
+    file->has_module = *first == '|';
+    if (!file->has_module) {
+        file->module = ir_module_create(file->arena);
+        return true;
+    }
+    YamlLiteral literal = yaml_scan_literal(first, 0);
+    IrError error = {literal.problem_at, literal.problem};
+    if (!literal.problem)
+        file->module = ir_module_scan(file->arena, literal.lines, literal.indent, &error);
+    if (!file->module)
+        return diag_error(diag, source_loc(file->source, error.at), "%s", error.message);
+    *stream = str_between(str_end(literal.lines), str_end(*stream));
+    return true;
+}
+
+bool mir_file_open(MirFile *file, Arena *arena, const Source *source, Diag *diag)
+{
+    *file = (MirFile){.source = source, .arena = arena};
+    Str stream = source->text, document;
+    if (!open_module(file, &stream, diag))
+        return false;
+    while (yaml_take_document(&stream, &document))
+        VEC_PUSH(arena, &file->functions, (MirFunction){.document = document});
+    return true;
+}
+
+/* The name nearly always stands alone on the first line. False if the document is at fault. */
+static bool find_name(const MirFile *file, MirFunction *entry)
+{
+    Document first_line;
+    YamlScanner scanner = {.arena = file->arena, .source = file->source, .at = entry->document.ptr};
+    YamlProgress progress = {.type = &document_name_format, .record = &first_line};
+    if (yaml_scan_entry(&scanner, &progress, 0)) {
+        entry->name = first_line.name.text;
+        return true;
+    }
+    Arena scratch = {0};
+    Diag ignored = {.source = file->source};
+    Document *doc = arena_alloc(&scratch, file->format->size);
+    bool ok = yaml_read_document(&scratch, &ignored, entry->document, file->format, doc);
+    if (ok)
+        entry->name = str_copy(file->arena, doc->name.text);
+    diag_free(&ignored);
+    arena_free(&scratch);
+    return ok;
+}
+
+static const IrGlobal *find_ir_function(const MirFile *file, Str name)
+{
+    if (!file->has_module)
+        return ir_module_add_function(file->module, name);
+    const IrGlobal *global = ir_find_global(file->module, name);
+    return global && global->kind == IR_GLOBAL_FUNCTION ? global : NULL;
+}
+
+static bool gets_code(const IrGlobal *global)
+{
+    return global->kind == IR_GLOBAL_FUNCTION && global->is_definition &&
+           global->linkage != IR_LINKAGE_AVAILABLE_EXTERNALLY;
+}
+
+static void order_output(MirFile *file)
+{
+    uint32_t num_globals = ir_num_globals(file->module);
+    /* For each global, the position of its entry plus one. */
+    uint32_t *entries = ARENA_ARRAY(file->arena, uint32_t, num_globals);
+    for (uint32_t at = 0; at < file->functions.len; at++) {
+        MirFunction *entry = &file->functions.data[at];
+        if (entry->ir_function && entries[entry->ir_function->index])
+            entry->is_redefinition = true;
+        else if (entry->ir_function)
+            entries[entry->ir_function->index] = at + 1;
+    }
+    for (uint32_t at = 0; at < num_globals; at++) {
+        const IrGlobal *global = ir_global_at(file->module, at);
+        if (!gets_code(global))
+            continue;
+        if (!entries[at]) {
+            VEC_PUSH(file->arena, &file->functions,
+                     (MirFunction){.name = global->value.name, .ir_function = global});
+            entries[at] = file->functions.len;
+        }
+        file->functions.data[entries[at] - 1].is_output = true;
+        VEC_PUSH(file->arena, &file->output_order, entries[at] - 1);
+    }
+}
+
+void mir_file_list_functions(MirFile *file, const MirReadOptions *options)
+{
+    file->options = *options;
+    file->format = document_format(file->arena, options->target->func_info);
+    VEC_FOR_EACH(entry, &file->functions)
+        if (find_name(file, entry))
+            entry->ir_function = find_ir_function(file, entry->name);
+    order_output(file);
+    const SubtargetSpec *spec = &options->spec;
+    IrTarget target = {
+        .file_name = str_of(file->source->name),
+        .triple = options->module_triple,
+        .data_layout = options->target->subtarget->data_layout(file->arena, &spec->triple),
+        .cpu = spec->cpu,
+        .features = spec->features,
+        .llc_compat = options->llc_compat,
+    };
+    ir_module_set_target(file->module, &target);
+}
+
+void mir_print_module(Buf *out, const MirFile *file, const MirPrintOptions *options)
+{
+    (void)options;
+    ir_module_print(out, file->module);
+}

@@ -1,0 +1,167 @@
+/* Printing one function: its Document is brought up to date with what passes may have changed, and
+ * then written by the same tables that read it. */
+#include "lib/mir/body/print.h"
+#include "lib/mir/file.h"
+#include "lib/mir/properties.h"
+#include "lib/mir/read_fields.h"
+#include "lib/mir/yaml/write.h"
+#include "lib/module/constant.h"
+
+typedef struct {
+    const Func *fn;
+    const MirPrintOptions *options;
+} Printing;
+
+static DocRegister register_row(const Func *fn, uint32_t index)
+{
+    const VirtualReg *vreg = &fn->vregs.data[index];
+    DocRegister row = {.id = {.value = index}};
+    row.class_or_bank.text = vreg->rc ? vreg->rc->name : vreg->bank ? vreg->bank->name : STR("_");
+    if (vreg->hint && !vreg->hint_kind)
+        row.preferred = field_of_reg(fn, vreg->hint);
+    NamedValues flags = fn->st->target->func_info->vreg_flags;
+    for (uint32_t at = 0; vreg->target_flags && at < flags.len; at++)
+        if (vreg->target_flags & flags.data[at].value)
+            VEC_PUSH(fn->arena, &row.flags, yaml_text(flags.data[at].name));
+    return row;
+}
+
+void document_write_registers(YamlWriter *writer, const YamlField *field, const void *record)
+{
+    (void)record;
+    const Func *fn = ((const Printing *)writer->context)->fn;
+    bool is_empty = true;
+    for (uint32_t index = 0; index < fn->vregs.len; index++) {
+        if (fn->vregs.data[index].name.len)
+            continue;
+        if (is_empty)
+            yaml_write_key(writer, field);
+        is_empty = false;
+        DocRegister row = register_row(fn, index);
+        yaml_write_list_item(writer, &document_register_format, &row);
+    }
+    if (is_empty && writer->layout == YAML_LAYOUT_FULL) {
+        yaml_write_key(writer, field);
+        yaml_write_empty_list(writer);
+    }
+}
+
+void document_write_body(YamlWriter *writer, const YamlField *field, const void *record)
+{
+    (void)record;
+    const Printing *printing = writer->context;
+    bool is_full = writer->layout == YAML_LAYOUT_FULL;
+    if (!printing->fn->blocks.len && !is_full)
+        return;
+    yaml_write_key(writer, field);
+    yaml_begin_literal(writer);
+    print_body(writer->out, printing->fn, (BodyStyle){.simplify = !is_full, .indent = 2});
+    yaml_end_literal(writer);
+}
+
+static void store_live_ins(const Func *fn, Document *doc)
+{
+    memset(&doc->live_ins, 0, sizeof doc->live_ins);
+    VEC_FOR_EACH(live_in, &fn->live_ins) {
+        DocLiveIn row = {.reg = field_of_reg(fn, live_in->reg)};
+        if (live_in->vreg)
+            row.vreg = field_of_reg(fn, live_in->vreg);
+        VEC_PUSH(fn->arena, &doc->live_ins, row);
+    }
+}
+
+static void store_substitutions(const Func *fn, Document *doc)
+{
+    memset(&doc->substitutions, 0, sizeof doc->substitutions);
+    VEC_FOR_EACH(it, &fn->debug_substitutions)
+        VEC_PUSH(fn->arena, &doc->substitutions,
+                 (DocSubstitution){it->from_instr, it->from_operand, it->to_instr, it->to_operand,
+                                   it->subreg});
+}
+
+static void store_constants(const Func *fn, Document *doc)
+{
+    memset(&doc->constants, 0, sizeof doc->constants);
+    VEC_FOR_EACH(constant, &fn->fields->constants) {
+        Buf text = {0};
+        ir_print_constant(&text, constant->value);
+        VEC_PUSH(fn->arena, &doc->constants,
+                 (DocConstant){.id = {.value = doc->constants.len},
+                               .value = field_of_buf(fn, &text),
+                               .alignment = constant->alignment});
+    }
+}
+
+static void store_metadata(const Func *fn, Document *doc)
+{
+    StrVec entries = machine_metadata_entries(fn);
+    doc->metadata = (YamlStrings){0};
+    VEC_FOR_EACH(entry, &entries)
+        VEC_PUSH(fn->arena, &doc->metadata, yaml_text(*entry));
+}
+
+/* From an instruction's id to the position of its first row. */
+static IntMap index_calls(const Func *fn, const InstrVec *calls)
+{
+    IntMap rows = {0};
+    for (uint32_t at = calls->len; at--;)
+        int_map_insert(fn->arena, &rows, calls->data[at]->id, NULL)->number = at;
+    return rows;
+}
+
+/* The rows follow their calls: in layout order, and dropped if the call is gone. */
+static void store_calls(const Func *fn, Document *doc)
+{
+    const Document *loaded = fn->fields->document;
+    IntMap sites = index_calls(fn, &fn->fields->call_sites);
+    IntMap globals = index_calls(fn, &fn->fields->global_calls);
+    memset(&doc->call_sites, 0, sizeof doc->call_sites);
+    memset(&doc->called_globals, 0, sizeof doc->called_globals);
+    FOR_EACH_BLOCK(block, fn) {
+        DocPlace place = {.block = block->number};
+        FOR_EACH_INSTR(instr, block) {
+            const MapValue *row;
+            if ((row = int_map_find(&sites, instr->id))) {
+                VEC_PUSH(fn->arena, &doc->call_sites, loaded->call_sites.data[row->number]);
+                VEC_LAST(&doc->call_sites).place = place;
+            }
+            if ((row = int_map_find(&globals, instr->id))) {
+                VEC_PUSH(fn->arena, &doc->called_globals, loaded->called_globals.data[row->number]);
+                VEC_LAST(&doc->called_globals).place = place;
+            }
+            place.offset++;
+        }
+    }
+}
+
+static Document *document_of(const Func *fn, const MirPrintOptions *options)
+{
+    const FuncInfoHooks *hooks = fn->st->target->func_info;
+    Document *doc = arena_copy(fn->arena, fn->fields->document, fn->fields->format->size);
+    doc->alignment = MAX(doc->alignment, 1);
+    doc->frame.max_alignment = (uint32_t)(UINT64_C(1) << fn->frame.max_align_log2);
+    doc->frame.callee_saved_is_valid = fn->frame.callee_saved_is_valid;
+    doc->has_jump_tables = fn->jump_tables.len;
+    properties_store(fn, doc, options->style == MIR_STYLE_MINIMAL);
+    store_live_ins(fn, doc);
+    store_substitutions(fn, doc);
+    store_constants(fn, doc);
+    store_metadata(fn, doc);
+    if (doc->call_sites.len || doc->called_globals.len)
+        store_calls(fn, doc);
+    yaml_set_defaults(hooks->format, doc->info);
+    hooks->store(fn, doc->info);
+    return doc;
+}
+
+void mir_print_function(Buf *out, const Func *fn, const MirPrintOptions *options)
+{
+    static const YamlLayout layouts[] = {
+        [MIR_STYLE_FULL] = YAML_LAYOUT_FULL,
+        [MIR_STYLE_SIMPLIFIED] = YAML_LAYOUT_SIMPLIFIED,
+        [MIR_STYLE_MINIMAL] = YAML_LAYOUT_MINIMAL,
+    };
+    Printing printing = {fn, options};
+    YamlWriter writer = {.out = out, .layout = layouts[options->style], .context = &printing};
+    yaml_write_document(&writer, fn->fields->format, document_of(fn, options));
+}
