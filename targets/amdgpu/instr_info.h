@@ -10,8 +10,16 @@
  * tools/extract-tables/amdgpu_facts.cpp. */
 typedef uint8_t GcnName;
 
+static inline const GcnFacts *gcn_facts(Opcode opcode)
+{
+    return &amdgpu_facts[amdgpu_facts_pages[opcode / GCN_FACTS_PAGE].rows[opcode % GCN_FACTS_PAGE]];
+}
+
 /* The position of the operand called `name`, or -1. */
-int gcn_position(Opcode opcode, GcnName name);
+static inline int gcn_position(Opcode opcode, GcnName name)
+{
+    return gcn_facts(opcode)->positions[name] - 1;
+}
 
 static inline bool gcn_has_operand(Opcode opcode, GcnName name)
 {
@@ -32,22 +40,17 @@ static inline int64_t gcn_imm(const Instr *instr, GcnName name)
     return op && operand_is_imm(op) ? op->imm : 0;
 }
 
-/* Whether a source modifier, clamp, omod or op_sel is set. */
+/* The source modifiers, clamp, omod and op_sel, from the last operand to the first. */
+extern const GcnName gcn_modifier_names[6];
+
 bool gcn_has_any_modifier(const Instr *instr);
 
-typedef enum {
-    GCN_TRAIT_TRUE16 = 1 << 0,
-    GCN_TRAIT_DGEMM = 1 << 1,
-    GCN_TRAIT_GFX940_XDL = 1 << 2,
-    GCN_TRAIT_WMMA_XDL = 1 << 3,
-    GCN_TRAIT_FP8_DST_SEL = 1 << 4,
-    GCN_TRAIT_FP4_DST_SEL = 1 << 5,
-    GCN_TRAIT_SMEM_BUFFER = 1 << 6,
-    GCN_TRAIT_FOUR_BYTES = 1 << 7, /* the size of its encoding without a literal */
-} GcnTrait;
+static inline bool gcn_has_trait(Opcode opcode, GcnTrait trait)
+{
+    return gcn_facts(opcode)->traits & trait;
+}
 
-bool gcn_has_trait(Opcode opcode, GcnTrait trait);
-/* Whether the subtarget has a machine instruction for `opcode`. */
+/* Whether the subtarget has a machine instruction for a VALU or SALU `opcode`. */
 bool gcn_is_encodable(const Subtarget *st, Opcode opcode);
 
 typedef enum {
@@ -57,7 +60,6 @@ typedef enum {
     GCN_FORM_WITHOUT_SDWA, /* the plain form of an SDWA opcode */
     GCN_FORM_SCALAR_ADDR,  /* scratch access by saddr instead of vaddr */
     GCN_FORM_UNTIED_MFMA,  /* early-clobber instead of tied */
-    GCN_FORM_UNTIED_WMMA,  /* likewise */
     GCN_FORM_CONTIGUOUS,   /* a gfx10 or gfx11 NSA image opcode with one address tuple */
 } GcnForm;
 
@@ -69,17 +71,11 @@ Opcode gcn_form(Opcode opcode, GcnForm form);
 /* Whether the subtarget can encode the GCN_FORM_E32. */
 bool gcn_has_e32(const Subtarget *st, Opcode opcode);
 
-typedef struct {
-    uint8_t vaddr_dwords, vaddr_operands;
-    uint8_t extra_args; /* offset, bias and compare value */
-    bool has_coordinates, has_lod, has_gradients, has_g16_gradients;
-    bool is_gfx10_nsa;
-} GcnImageInfo;
-
 /* NULL unless `opcode` is an image instruction. */
 const GcnImageInfo *gcn_image_info(Opcode opcode);
 /* How many separate address operands an NSA encoding holds; 0 before gfx10. */
 unsigned gcn_max_nsa_operands(const Subtarget *st, bool has_sampler);
 
+bool gcn_is_packed_f32_math(Opcode opcode);
 bool gcn_sopk_is_unsigned(Opcode opcode);
 bool gcn_supports_scale_offset(const InstrDesc *desc);
