@@ -1,7 +1,7 @@
 /* The serial part of reading: finding the documents, and which IR function each belongs to. */
 #include "lib/mir/file.h"
 
-#include "lib/mir/document.h"
+#include "lib/mir/minimal.h"
 #include "lib/mir/yaml/lines.h"
 #include "lib/mir/yaml/read.h"
 #include "lib/mir/yaml/scan.h"
@@ -126,6 +126,11 @@ void mir_file_list_functions(MirFile *file, const MirReadOptions *options)
 
 void mir_print_module(Buf *out, const MirFile *file, const MirPrintOptions *options)
 {
-    (void)options;
+    bool is_minimal = options->style == MIR_STYLE_MINIMAL;
+    if (is_minimal && !file->has_module)
+        return;
+    size_t start = out->len;
     ir_module_print(out, file->module);
+    if (is_minimal)
+        minimal_trim_module(out, start);
 }

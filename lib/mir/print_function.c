@@ -2,6 +2,7 @@
  * then written by the same tables that read it. */
 #include "lib/mir/body/print.h"
 #include "lib/mir/file.h"
+#include "lib/mir/minimal.h"
 #include "lib/mir/properties.h"
 #include "lib/mir/read_fields.h"
 #include "lib/mir/yaml/write.h"
@@ -31,7 +32,9 @@ void document_write_registers(YamlWriter *writer, const YamlField *field, const 
     (void)record;
     const Func *fn = ((const Printing *)writer->context)->fn;
     bool is_empty = true;
-    for (uint32_t index = 0; index < fn->vregs.len; index++) {
+    uint32_t count =
+        writer->layout == YAML_LAYOUT_MINIMAL ? minimal_register_rows(fn) : fn->vregs.len;
+    for (uint32_t index = 0; index < count; index++) {
         if (fn->vregs.data[index].name.len)
             continue;
         if (is_empty)
@@ -151,6 +154,8 @@ static Document *document_of(const Func *fn, const MirPrintOptions *options)
         store_calls(fn, doc);
     yaml_set_defaults(hooks->format, doc->info);
     hooks->store(fn, doc->info);
+    if (options->style == MIR_STYLE_MINIMAL)
+        minimal_trim_document(fn, doc);
     return doc;
 }
 
@@ -161,6 +166,10 @@ void mir_print_function(Buf *out, const Func *fn, const MirPrintOptions *options
         [MIR_STYLE_SIMPLIFIED] = YAML_LAYOUT_SIMPLIFIED,
         [MIR_STYLE_MINIMAL] = YAML_LAYOUT_MINIMAL,
     };
+    bool has_document = fn->loc != NO_LOC;
+    if (options->style == MIR_STYLE_MINIMAL && !has_document &&
+        fn->properties == EMPTY_FUNC_PROPERTIES)
+        return;
     Printing printing = {fn, options};
     YamlWriter writer = {.out = out, .layout = layouts[options->style], .context = &printing};
     yaml_write_document(&writer, fn->fields->format, document_of(fn, options));

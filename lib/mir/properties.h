@@ -3,6 +3,9 @@
 
 #include "lib/mir/document.h"
 
+/* Those of an IR function that has no document. */
+#define EMPTY_FUNC_PROPERTIES (PROPERTY_SSA | PROPERTY_TRACKS_LIVENESS)
+
 /* Those that are taken on trust. They are set before the body is read. */
 void properties_read_flags(Func *fn, const Document *doc);
 /* Those that follow from the body. Returns false, after an error, if the file claims too much. */

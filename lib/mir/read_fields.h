@@ -18,6 +18,7 @@ YamlString field_of_block(const Block *block);
 /* Moves what was printed into `text` to the function's arena, and frees `text`. */
 YamlString field_of_buf(const Func *fn, Buf *text);
 
+void reverse_objects(DocObjects *rows);
 /* The frame that the IR function alone implies. */
 void frame_init(Func *fn);
 bool read_frame(FieldReader *reader);

@@ -161,10 +161,11 @@ static FrameObject settle_object(DocObject *row, bool is_fixed, uint64_t max_ali
     };
 }
 
-static bool read_object(FieldReader *reader, DocObject *row, bool is_fixed, uint64_t max_alignment)
+static bool read_object(FieldReader *reader, DocObject *row, int32_t index, uint64_t max_alignment)
 {
     Func *fn = reader->fn;
     Frame *frame = &fn->frame;
+    bool is_fixed = index < 0;
     const IrValue *alloca = NULL;
     if (!find_alloca(reader, row, &alloca))
         return false;
@@ -177,30 +178,47 @@ static bool read_object(FieldReader *reader, DocObject *row, bool is_fixed, uint
     if (object.stack_id == STACK_DEFAULT)
         frame->max_align_log2 = MAX(frame->max_align_log2, object.align_log2);
 
-    int32_t index = is_fixed ? -1 - (int32_t)frame->fixed_objects.len : (int32_t)frame->objects.len;
-    if (is_fixed)
-        VEC_PUSH(fn->arena, &frame->fixed_objects, object);
-    else
-        VEC_PUSH(fn->arena, &frame->objects, object);
+    *frame_object(frame, index) = object;
     if (!scope_define(&reader->scope, is_fixed ? SLOT_FIXED_STACK : SLOT_STACK, row->id.value,
                       index))
         return diag_error(fn->diag, row->id.loc, "redefinition of %s%u'",
                           is_fixed ? "fixed stack object '%fixed-stack." : "stack object '%stack.",
                           row->id.value);
+    row->id.value = frame_object_number(frame, index);
     return read_saved_reg(reader, row, index) && read_variable(reader, &row->debug);
 }
 
-static bool read_objects(FieldReader *reader, DocObjects *rows, bool is_fixed)
+void reverse_objects(DocObjects *rows)
 {
-    uint64_t max_alignment = is_fixed || !rows->len ? UINT64_MAX : alignment_limit(reader->fn);
-    VEC_FOR_EACH(row, rows)
-        if (!read_object(reader, row, is_fixed, max_alignment))
-            return false;
-    /* Fixed objects print from the lowest frame index up, which reverses them. */
-    for (uint32_t at = 0; is_fixed && at < rows->len / 2; at++)
+    for (uint32_t at = 0; at < rows->len / 2; at++)
         SWAP(rows->data[at], rows->data[rows->len - 1 - at]);
-    for (uint32_t at = 0; at < rows->len; at++)
-        rows->data[at].id.value = at;
+}
+
+/* Fixed objects print from the lowest frame index up. llc gives the first row the highest, and so
+ * reverses them each time that it reads its own output. */
+static bool read_fixed_objects(FieldReader *reader, DocObjects *rows)
+{
+    Func *fn = reader->fn;
+    int32_t count = (int32_t)rows->len;
+    VEC_RESERVE(fn->arena, &fn->frame.fixed_objects, rows->len);
+    fn->frame.fixed_objects.len = rows->len;
+    for (int32_t at = 0; at < count; at++)
+        if (!read_object(reader, &rows->data[at], fn->llc_compat ? -1 - at : at - count,
+                         UINT64_MAX))
+            return false;
+    if (fn->llc_compat)
+        reverse_objects(rows);
+    return true;
+}
+
+static bool read_objects(FieldReader *reader, DocObjects *rows)
+{
+    Func *fn = reader->fn;
+    uint64_t max_alignment = rows->len ? alignment_limit(fn) : 0;
+    VEC_RESERVE(fn->arena, &fn->frame.objects, rows->len);
+    VEC_FOR_EACH(row, rows)
+        if (!read_object(reader, row, (int32_t)fn->frame.objects.len++, max_alignment))
+            return false;
     return true;
 }
 
@@ -264,8 +282,8 @@ bool read_frame(FieldReader *reader)
     copy_frame_facts(frame, &doc->frame);
     return read_save_points(reader, &doc->frame.save_points) &&
            read_save_points(reader, &doc->frame.restore_points) &&
-           read_objects(reader, &doc->fixed_stack, true) && read_entry_values(reader) &&
-           read_objects(reader, &doc->stack, false) &&
+           read_fixed_objects(reader, &doc->fixed_stack) && read_entry_values(reader) &&
+           read_objects(reader, &doc->stack) &&
            read_object_ref(reader, &doc->frame.stack_protector, &frame->stack_protector) &&
            read_object_ref(reader, &doc->frame.function_context, &function_context);
 }

@@ -74,11 +74,35 @@ static bool read_callee_saved(FieldReader *reader)
     return true;
 }
 
+/* llc numbers registers as it meets them, even in its own output, where a preferred-register may
+ * look ahead and named registers leave gaps. So that printing twice changes nothing, a printed
+ * document keeps its numbers. Only such a one states hasFakeUses as a matter of course. */
+static void keep_printed_numbers(FieldReader *reader)
+{
+    Func *fn = reader->fn;
+    const Document *doc = reader->doc;
+    if (fn->llc_compat || !doc->has_fake_uses.is_stated)
+        return;
+    size_t limit = doc->registers.len + doc->body.text.len;
+    VEC_FOR_EACH(row, &doc->registers) {
+        if (row->id.value < fn->vregs.len || row->id.value > limit)
+            return;
+        while (fn->vregs.len < row->id.value) {
+            /* No register in the body can have this name, and a named one gets no row. */
+            Str name = str_format(fn->arena, "gap %u", fn->vregs.len);
+            Reg gap = scope_named_vreg(&reader->scope, name, row->id.loc);
+            (void)scope_declare_vreg(&reader->scope, gap, row->class_or_bank.text);
+        }
+        scope_vreg(&reader->scope, row->id.value, row->id.loc);
+    }
+}
+
 static bool read_registers(FieldReader *reader)
 {
     Func *fn = reader->fn;
     const Document *doc = reader->doc;
     VEC_RESERVE(fn->arena, &fn->vregs, doc->registers.len);
+    keep_printed_numbers(reader);
     VEC_FOR_EACH(row, &doc->registers)
         if (!read_register(reader, row))
             return false;
@@ -137,7 +161,7 @@ static void make_empty(Func *fn, Document *doc)
     if (md_function_attachment(fn->ir_body, "func_sanitize") ||
         md_function_attachment(fn->ir_body, "kcfi_type"))
         doc->alignment = MAX(doc->alignment, 4);
-    fn->properties = PROPERTY_SSA | PROPERTY_TRACKS_LIVENESS;
+    fn->properties = EMPTY_FUNC_PROPERTIES;
 }
 
 static Str attribute_or(const IrGlobal *function, const char *name, Str fallback)
