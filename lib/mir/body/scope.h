@@ -35,6 +35,15 @@ typedef enum {
     NUM_SLOT_KINDS,
 } SlotKind;
 
+typedef enum {
+    PAYLOAD_SYMBOL,
+    PAYLOAD_CFI,
+    PAYLOAD_SHUFFLE,
+    PAYLOAD_MASK,
+    PAYLOAD_BLOCK_ADDRESS,
+    NUM_PAYLOAD_KINDS,
+} PayloadKind;
+
 typedef struct {
     SourceLoc first_mention;
     bool is_declared; /* it has been given a class, a bank or `_` */
@@ -47,8 +56,9 @@ typedef struct {
     NumberMap numbered_vregs;
     StrMap named_vregs;
     VEC(VRegOrigin) origins; /* parallel to Func.vregs */
-    StrMap interned;         /* symbols and other payloads of operands, by content */
-    IntMap machine_metadata; /* from N to the Metadata that machineMetadataNodes calls !N */
+    StrMap payloads[NUM_PAYLOAD_KINDS];
+    VEC(Str) block_texts; /* parallel to Func.blocks: from after one label up to the next */
+    bool warned_of_loss;
 } BodyScope;
 
 /* False if `number` already has a meaning. */
@@ -71,8 +81,19 @@ static inline bool scope_vreg_is_declared(const BodyScope *scope, Reg reg)
     return scope->origins.data[vreg_index(reg)].is_declared;
 }
 
+/* What `name` means after a register's colon. Both are NULL for "_". */
+typedef struct {
+    const RegClass *rc;
+    const RegBank *bank;
+} ClassOrBank;
+
+bool find_class_or_bank(const Subtarget *st, Str name, ClassOrBank *found);
 /* Gives an undeclared register the class or bank called `name`, or makes it generic for "_". False,
  * with no message, if the target has no such class or bank. */
 bool scope_declare_vreg(BodyScope *scope, Reg reg, Str name);
 /* After the body: reports the registers that have no class or bank, or an unallocatable class. */
 bool scope_check_vregs(const BodyScope *scope);
+
+/* The first `size`-byte payload that was offered with this content, copied to the arena. The bytes
+ * of `content` must last as long as the scope. */
+const void *scope_intern(BodyScope *scope, PayloadKind kind, Str content, const void *payload, size_t size);
