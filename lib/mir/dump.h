@@ -5,7 +5,8 @@
 
 #include "lib/mir/body/print.h"
 
-/* `op` must be in an instruction. `type` is printed after a register if it is valid. */
+/* Unless Func.llc_compat is set, these four keep the numbers that the input gave to virtual
+ * registers. `op` must be in an instruction. `type` is printed after a register if it is valid. */
 void dump_operand(Buf *out, const Operand *op, Type type);
 void dump_mem_operand(Buf *out, const Func *fn, const MemOperand *mem);
 /* With its source position as a trailing comment, and no newline. */

@@ -62,7 +62,8 @@ bool report_failure(const Parser *p)
 void warn_of_loss(Parser *p, const char *what)
 {
     if (!p->scope->warned_of_loss)
-        diag_warning(p->fn->diag, parser_loc(p, p->at), "llc did not print %s, which is lost", what);
+        diag_warning(p->fn->diag, parser_loc(p, p->at), "llc did not print %s, which is lost",
+                     what);
     p->scope->warned_of_loss = true;
 }
 

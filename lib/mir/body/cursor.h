@@ -121,7 +121,8 @@ static inline bool expect_char(Parser *p, char c)
 /* The word at the cursor, which stays where it is; empty if something else is there. */
 static inline Str peek_word(const Parser *p)
 {
-    return str_between(p->at, char_is(*p->at, CHAR_WORD_START) ? skip_class(p->at + 1, CHAR_NAME) : p->at);
+    return str_between(p->at,
+                       char_is(*p->at, CHAR_WORD_START) ? skip_class(p->at + 1, CHAR_NAME) : p->at);
 }
 
 /* A word that the syntax does not reserve. Only the choice of a message depends on this. */
@@ -144,7 +145,8 @@ static inline Number scan_digits(const char *at)
     uint64_t value = (uint8_t)(*at - '0');
     for (uint8_t digit; (digit = (uint8_t)(*end - '0')) < 10; end++)
         value = value * 10 + digit;
-    return UNLIKELY(end - at > 19) ? scan_long_digits(at) : (Number){.magnitude = value, .end = end};
+    return UNLIKELY(end - at > 19) ? scan_long_digits(at)
+                                   : (Number){.magnitude = value, .end = end};
 }
 
 /* The end of the hexadecimal or floating-point literal at `at`, or NULL if there is neither. */

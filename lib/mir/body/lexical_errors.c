@@ -32,8 +32,9 @@ static const char *ref_end(Parser *p, Ref ref)
 static const char *metadata_keyword_end(Parser *p, const char *at)
 {
     static const Str known[] = {
-        STR_INIT("!tbaa"), STR_INIT("!alias.scope"), STR_INIT("!noalias"), STR_INIT("!range"),
-        STR_INIT("!noalias.addrspace"), STR_INIT("!DIExpression"), STR_INIT("!DILocation"),
+        STR_INIT("!tbaa"),       STR_INIT("!alias.scope"),       STR_INIT("!noalias"),
+        STR_INIT("!range"),      STR_INIT("!noalias.addrspace"), STR_INIT("!DIExpression"),
+        STR_INIT("!DILocation"),
     };
     Str word = str_between(at, skip_class(at + 1, CHAR_NAME));
     if (word.len == 1 || char_is(at[1], CHAR_DIGIT) || find_word(word, known, COUNT_OF(known)) >= 0)
@@ -89,7 +90,8 @@ bool check_block_text(Parser *p, Str text)
         if (!next)
             return false;
         if (has_prefix(at, "bb."))
-            return fail_at(p, at, "basic block definition should be located at the start of the line");
+            return fail_at(p, at,
+                           "basic block definition should be located at the start of the line");
         if (*at == '}' && !depth--)
             return fail_at(p, at, "extraneous closing brace ('}')");
         depth += *at == '{';

@@ -53,7 +53,8 @@ static const char *commented_line_end(const Parser *p, const char *at)
 static void seek_label(Parser *p, bool may_have_comments)
 {
     do {
-        const char *line = 1 + (may_have_comments ? commented_line_end(p, p->at) : line_end(p, p->at));
+        const char *line =
+            1 + (may_have_comments ? commented_line_end(p, p->at) : line_end(p, p->at));
         if (line == p->end) {
             p->at = line;
             return;
@@ -178,8 +179,9 @@ static bool parse_bundle(Parser *p, Block *block, const char *end)
     /* llc leaves this to its verifier, whose words these are. */
     const char *close = p->at;
     return fail_at(p, close, "empty bundle: %s",
-                   seek_token(p, end) ? "Missing BundledPred flag, BundledSucc was set on predecessor"
-                                      : "BundledSucc flag set on last instruction in block");
+                   seek_token(p, end)
+                       ? "Missing BundledPred flag, BundledSucc was set on predecessor"
+                       : "BundledSucc flag set on last instruction in block");
 }
 
 static void add_inferred_successors(Parser *p, Block *block)

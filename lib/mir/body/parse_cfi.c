@@ -86,8 +86,9 @@ static bool copy_offset(Parser *p, Buf *text)
 static bool copy_address_space(Parser *p, Buf *text)
 {
     uint32_t space;
-    if (!parse_u32(p, &space, *p->at == '-' ? "expected an unsigned integer (cfi address space)"
-                                            : "expected a cfi address space literal"))
+    if (!parse_u32(p, &space,
+                   *p->at == '-' ? "expected an unsigned integer (cfi address space)"
+                                 : "expected a cfi address space literal"))
         return false;
     buf_u64(text, space);
     return true;

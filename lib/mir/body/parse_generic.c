@@ -6,7 +6,8 @@
 #include "lib/target/intrinsics.h"
 
 /* The text from `start` to `end` is a type and a literal, which the IR module evaluates. */
-static bool finish_constant(Parser *p, Operand *op, OperandKind kind, const char *start, const char *end)
+static bool finish_constant(Parser *p, Operand *op, OperandKind kind, const char *start,
+                            const char *end)
 {
     const IrValue *value;
     if (!parse_ir_constant(p, str_between(start, end), &value))
@@ -24,8 +25,9 @@ bool parse_int_constant(Parser *p, Operand *op)
     if (!has_letter || type.len == 1 || skip_class(type.ptr + 1, CHAR_DIGIT) != str_end(type)) {
         if (!is_plain_word(type))
             return fail(p, "expected a machine operand");
-        return fail(p, has_letter ? "expected integers after 'i'/'s'/'p' type character"
-                                  : "a typed immediate operand should start with one of 'i', 's', or 'p'");
+        return fail(p, has_letter
+                           ? "expected integers after 'i'/'s'/'p' type character"
+                           : "a typed immediate operand should start with one of 'i', 's', or 'p'");
     }
     advance(p, str_end(type));
     Number number;
@@ -120,6 +122,7 @@ bool parse_shuffle_mask(Parser *p, Operand *op)
         return fail(p, "shufflemask should have > 1 element");
     Str content = {(const char *)elements.data, elements.len * sizeof(int32_t)};
     op->kind = OPERAND_SHUFFLE_MASK;
-    op->shuffle = scope_intern(p->scope, PAYLOAD_SHUFFLE, content, &(ShuffleMask){elements.data, elements.len}, sizeof(ShuffleMask));
+    op->shuffle = scope_intern(p->scope, PAYLOAD_SHUFFLE, content,
+                               &(ShuffleMask){elements.data, elements.len}, sizeof(ShuffleMask));
     return true;
 }

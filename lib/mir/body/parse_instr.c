@@ -126,10 +126,13 @@ static bool parse_trailers(Parser *p, InstrExtra *extra)
          (eat_word(p, "pcsections") && !parse_node_trailer(p, &extra->pc_sections)) ||
          (eat_word(p, "mmra") && !parse_node_trailer(p, &extra->mmra)) ||
          (eat_word(p, "cfi-type") &&
-          !parse_number_trailer(p, &extra->cfi_type, "expected an integer literal after 'cfi-type'")) ||
-         (eat_word(p, "deactivation-symbol") && !parse_deactivation_symbol(p, &extra->deactivation_symbol)) ||
+          !parse_number_trailer(p, &extra->cfi_type,
+                                "expected an integer literal after 'cfi-type'")) ||
+         (eat_word(p, "deactivation-symbol") &&
+          !parse_deactivation_symbol(p, &extra->deactivation_symbol)) ||
          (eat_word(p, "debug-instr-number") &&
-          !parse_number_trailer(p, &extra->debug_number, "expected an integer literal after 'debug-instr-number'"))))
+          !parse_number_trailer(p, &extra->debug_number,
+                                "expected an integer literal after 'debug-instr-number'"))))
         return false;
     if (eat_word(p, "debug-location") && !parse_debug_location(p, &extra->debug_loc))
         return false;
@@ -150,7 +153,8 @@ static bool parse_mem_operands(Parser *p, InstrExtra *extra)
             return fail(p, "expected ',' before the next machine memory operand");
     }
     if (p->mems.len)
-        extra->mems = (MemOperands){arena_copy(p->fn->arena, p->mems.data, p->mems.len * sizeof(MemOperand)), p->mems.len};
+        extra->mems = (MemOperands){
+            arena_copy(p->fn->arena, p->mems.data, p->mems.len * sizeof(MemOperand)), p->mems.len};
     return true;
 }
 
@@ -168,7 +172,8 @@ static bool names_reg(const Parser *p, Reg reg, bool is_def)
 COLD static bool accept_stand_in(Parser *p, Reg reg, bool is_def, const char *at)
 {
     const Subtarget *st = p->fn->st;
-    Reg other = p->format->implicit_stand_in ? p->format->implicit_stand_in(st, p->desc, reg) : NO_REG;
+    Reg other =
+        p->format->implicit_stand_in ? p->format->implicit_stand_in(st, p->desc, reg) : NO_REG;
     return (other && names_reg(p, other, is_def)) ||
            fail_at(p, at, "missing implicit register operand '%s $%.*s'",
                    is_def ? "implicit-def" : "implicit", STR_ARG(reg_desc(st, reg)->name));
@@ -180,10 +185,12 @@ static bool check_implicit_operands(Parser *p, const char *at)
     if (desc->flags & (DESC_VARIADIC | DESC_CALL))
         return true;
     for (unsigned i = 0; i < desc->num_implicit_defs; i++)
-        if (!names_reg(p, desc->implicit_defs[i], true) && !accept_stand_in(p, desc->implicit_defs[i], true, at))
+        if (!names_reg(p, desc->implicit_defs[i], true) &&
+            !accept_stand_in(p, desc->implicit_defs[i], true, at))
             return false;
     for (unsigned i = 0; i < desc->num_implicit_uses; i++)
-        if (!names_reg(p, desc->implicit_uses[i], false) && !accept_stand_in(p, desc->implicit_uses[i], false, at))
+        if (!names_reg(p, desc->implicit_uses[i], false) &&
+            !accept_stand_in(p, desc->implicit_uses[i], false, at))
             return false;
     return true;
 }
@@ -201,13 +208,22 @@ static bool apply_written_ties(Parser *p)
     VEC_FOR_EACH(written, &p->ties) {
         uint32_t def = written->def;
         if (def >= p->operands.len)
-            return fail_at(p, written->at, "use of invalid tied-def operand index '%u'; instruction has only %u operands", def, p->operands.len);
+            return fail_at(
+                p, written->at,
+                "use of invalid tied-def operand index '%u'; instruction has only %u operands", def,
+                p->operands.len);
         if (!ops[def].is_def)
-            return fail_at(p, written->at, "use of invalid tied-def operand index '%u'; the operand #%u isn't a defined register", def, def);
+            return fail_at(p, written->at,
+                           "use of invalid tied-def operand index '%u'; the operand #%u isn't a "
+                           "defined register",
+                           def, def);
         if (ops[def].tied)
-            return fail_at(p, written->at, "the tied-def operand #%u is already tied with another register operand", def);
+            return fail_at(p, written->at,
+                           "the tied-def operand #%u is already tied with another register operand",
+                           def);
         if (MAX(def, written->use) > MAX_TIED_POSITION)
-            return fail_at(p, written->at, "only the first %d operands can be tied", MAX_TIED_POSITION + 1);
+            return fail_at(p, written->at, "only the first %d operands can be tied",
+                           MAX_TIED_POSITION + 1);
         tie(ops, def, written->use);
     }
     p->ties.len = 0;
@@ -241,10 +257,12 @@ static void apply_opcode_rules(Instr *instr)
     for (uint32_t i = 0, count = MIN(instr->num_ops, desc->num_operands); i < count; i++) {
         const OperandDesc *rule = &desc->operands[i];
         Operand *op = &instr->ops[i];
-        if (LIKELY(rule->tied_to < 0 && !rule->is_early_clobber) || !operand_is_reg(op) || op->is_implicit)
+        if (LIKELY(rule->tied_to < 0 && !rule->is_early_clobber) || !operand_is_reg(op) ||
+            op->is_implicit)
             continue;
         op->is_early_clobber |= rule->is_early_clobber;
-        if (rule->tied_to >= 0 && !op->is_def && !op->tied && (uint32_t)rule->tied_to < instr->num_ops)
+        if (rule->tied_to >= 0 && !op->is_def && !op->tied &&
+            (uint32_t)rule->tied_to < instr->num_ops)
             tie(instr->ops, (uint32_t)rule->tied_to, i);
     }
     if (instr_is_debug(instr))
@@ -265,7 +283,8 @@ static bool fill_operands(Parser *p, Instr *instr)
         out_of_order |= after_implicit & !op->is_implicit;
         after_implicit = op->is_implicit;
     }
-    if (UNLIKELY(out_of_order) && !instr_is_inline_asm(instr) && !move_implicit_operands_last(p, instr))
+    if (UNLIKELY(out_of_order) && !instr_is_inline_asm(instr) &&
+        !move_implicit_operands_last(p, instr))
         return false;
     apply_opcode_rules(instr);
     return true;
@@ -298,7 +317,8 @@ bool parse_instr(Parser *p, Block *block)
         return false;
     if (*p->at == ':' && !parse_mem_operands(p, instr_edit_extra(instr)))
         return false;
-    if (!check_implicit_operands(p, p->operands.len ? operands_end : p->at) || !fill_operands(p, instr))
+    if (!check_implicit_operands(p, p->operands.len ? operands_end : p->at) ||
+        !fill_operands(p, instr))
         return false;
     instr_insert(block, NULL, instr);
     return true;

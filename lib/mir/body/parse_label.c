@@ -8,7 +8,8 @@ static const IrValue *find_ir_block(const Parser *p, Str name)
 }
 
 enum {
-    /* How many places are tried as the end of a name, which keeps a long line from being quadratic. */
+    /* How many places are tried as the end of a name, which keeps a long line from being quadratic.
+     */
     MAX_NAME_GUESSES = 64,
 };
 
@@ -146,5 +147,6 @@ bool parse_label(Parser *p)
         return fail_at(p, label, "basic block '%.*s' is not defined in the function '%.*s'",
                        STR_ARG(name), STR_ARG(p->fn->name));
     return scope_define(p->scope, SLOT_BLOCK, (uint32_t)id.magnitude, (int32_t)block->number) ||
-           fail_at(p, label, "redefinition of machine basic block with id #%u", (uint32_t)id.magnitude);
+           fail_at(p, label, "redefinition of machine basic block with id #%u",
+                   (uint32_t)id.magnitude);
 }

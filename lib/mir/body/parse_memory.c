@@ -108,12 +108,14 @@ static bool parse_size(Parser *p, Type *type)
         return true;
     Number bytes;
     if (!peek_integer(p, &bytes))
-        return fail(p, "expected memory LLT, the size integer literal or 'unknown-size' after memory operation");
+        return fail(p, "expected memory LLT, the size integer literal or 'unknown-size' after "
+                       "memory operation");
     if (!check_u64(p, bytes))
         return false;
     if ((uint64_t)number_value(bytes) > UINT32_MAX / 8)
         return fail(p, "invalid size for scalar type");
-    *type = (Type){.kind = bytes.magnitude ? TYPE_SCALAR : TYPE_TOKEN, .bits = (uint32_t)bytes.magnitude * 8};
+    *type = (Type){.kind = bytes.magnitude ? TYPE_SCALAR : TYPE_TOKEN,
+                   .bits = (uint32_t)bytes.magnitude * 8};
     advance(p, bytes.end);
     return true;
 }
@@ -202,7 +204,8 @@ static bool parse_base(Parser *p, MemOperand *mem)
     if (area < 0)
         return fail(p, "expected an IR value reference");
     mem->base_kind = (MemBaseKind)area;
-    mem->address_space = area == MEM_BASE_STACK ? p->format->stack_address_space : p->format->table_address_space;
+    mem->address_space =
+        area == MEM_BASE_STACK ? p->format->stack_address_space : p->format->table_address_space;
     advance(p, str_end(word));
     return true;
 }
@@ -238,7 +241,8 @@ static bool parse_attribute(Parser *p, MemOperand *mem)
         return parse_metadata(p, &mem->noalias_address_space);
     if (eat_word(p, "!range"))
         return parse_metadata(p, &mem->range);
-    return fail(p, "expected 'align' or '!tbaa' or '!alias.scope' or '!noalias' or '!range' or '!noalias.addrspace'");
+    return fail(p, "expected 'align' or '!tbaa' or '!alias.scope' or '!noalias' or '!range' or "
+                   "'!noalias.addrspace'");
 }
 
 bool parse_mem_operand(Parser *p, MemOperand *mem)

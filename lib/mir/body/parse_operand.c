@@ -124,7 +124,9 @@ static bool parse_block_address(Parser *p, Operand *op)
     if (!parse_ir_block(p, ref, ir_body_of(p->fn->ir_body, address->function), &address->block))
         return false;
     op->kind = OPERAND_BLOCK_ADDRESS;
-    op->block_address = scope_intern(p->scope, PAYLOAD_BLOCK_ADDRESS, (Str){(const char *)address, sizeof(*address)}, address, sizeof(*address));
+    op->block_address =
+        scope_intern(p->scope, PAYLOAD_BLOCK_ADDRESS,
+                     (Str){(const char *)address, sizeof(*address)}, address, sizeof(*address));
     return expect_char(p, ')') && parse_offset(p, &op->offset);
 }
 
@@ -185,7 +187,8 @@ static bool parse_target_flag(Parser *p, bool is_first, uint32_t *flags)
     const NamedValue *flag = is_first ? find_named_value(p->tables->direct_flags, name) : NULL;
     if (!flag && !(flag = find_named_value(p->tables->bit_flags, name))) {
         if (has_prefix(p->at, "<unknown"))
-            return fail(p, "expected the name of the target flag; llc printed none, so its value is lost");
+            return fail(
+                p, "expected the name of the target flag; llc printed none, so its value is lost");
         if (!is_plain_word(name))
             return fail(p, "expected the name of the target flag");
         return fail(p, "use of undefined target flag '%.*s'", STR_ARG(name));
@@ -244,8 +247,8 @@ static const struct {
 static bool parse_word_operand(Parser *p, Operand *op)
 {
     static const Str float_types[] = {
-        STR_INIT("float"), STR_INIT("double"), STR_INIT("half"), STR_INIT("bfloat"),
-        STR_INIT("x86_fp80"), STR_INIT("fp128"), STR_INIT("ppc_fp128"),
+        STR_INIT("float"),    STR_INIT("double"), STR_INIT("half"),      STR_INIT("bfloat"),
+        STR_INIT("x86_fp80"), STR_INIT("fp128"),  STR_INIT("ppc_fp128"),
     };
     Str word = peek_word(p);
     if (!word.len)

@@ -1,11 +1,12 @@
-/* References to things defined elsewhere: blocks, stack objects and tables of the function; globals,
- * values and metadata of the IR module; symbols. */
+/* References to things defined elsewhere: blocks, stack objects and tables of the function;
+ * globals, values and metadata of the IR module; symbols. */
 #include "lib/mir/body/grammar.h"
 #include "lib/module/constant.h"
 #include "lib/module/metadata.h"
 
 /* Looks up `id`. The complaint is `before`, the number and `after`. */
-static inline bool find_slot(Parser *p, Number id, SlotKind kind, int32_t *index, const char *before, const char *after)
+static inline bool find_slot(Parser *p, Number id, SlotKind kind, int32_t *index,
+                             const char *before, const char *after)
 {
     return check_u32(p, id) &&
            (scope_find(p->scope, kind, (uint32_t)id.magnitude, index) ||
@@ -37,7 +38,8 @@ bool parse_block(Parser *p, Ref ref, Block **block)
         Str name = (*block)->ir_block ? (*block)->ir_block->name : (Str){0};
         Str written = scan_suffix(p, id.end, name);
         if (written.len && !str_equal(written, name))
-            return fail(p, "the name of machine basic block #%u isn't '%.*s'", (uint32_t)id.magnitude, STR_ARG(written));
+            return fail(p, "the name of machine basic block #%u isn't '%.*s'",
+                        (uint32_t)id.magnitude, STR_ARG(written));
         id.end = written.ptr + written.len;
     }
     advance(p, id.end);
@@ -49,7 +51,8 @@ const char *stack_ref_end(const Parser *p, Ref ref)
     Number id = scan_digits(ref.key);
     int32_t index;
     bool is_known = scope_find(p->scope, SLOT_STACK, (uint32_t)id.magnitude, &index);
-    Str written = scan_suffix(p, id.end, is_known ? frame_object(&p->fn->frame, index)->name : (Str){0});
+    Str written =
+        scan_suffix(p, id.end, is_known ? frame_object(&p->fn->frame, index)->name : (Str){0});
     return written.ptr + written.len;
 }
 
@@ -67,7 +70,8 @@ bool parse_frame_index(Parser *p, Ref ref, int32_t *index)
     Str name = frame_object(&p->fn->frame, *index)->name;
     Str written = scan_suffix(p, id.end, name);
     if (written.len && !str_equal(written, name))
-        return fail(p, "the name of the stack object '%%stack.%u' isn't '%.*s'", (uint32_t)id.magnitude, STR_ARG(written));
+        return fail(p, "the name of the stack object '%%stack.%u' isn't '%.*s'",
+                    (uint32_t)id.magnitude, STR_ARG(written));
     advance(p, written.ptr + written.len);
     return true;
 }

@@ -38,8 +38,7 @@ static inline FlagWord flag_at(const char *at)
             match_flag(at, "killed", FLAG_KILL, &flag) ||
             match_flag(at, "implicit-def", FLAG_IMPLICIT | FLAG_DEF, &flag) ||
             match_flag(at, "dead", FLAG_DEAD, &flag) ||
-            match_flag(at, "undef", FLAG_UNDEF, &flag) ||
-            match_flag(at, "def", FLAG_DEF, &flag) ||
+            match_flag(at, "undef", FLAG_UNDEF, &flag) || match_flag(at, "def", FLAG_DEF, &flag) ||
             match_flag(at, "early-clobber", FLAG_EARLY_CLOBBER, &flag) ||
             match_flag(at, "internal", FLAG_INTERNAL, &flag) ||
             match_flag(at, "debug-use", FLAG_DEBUG, &flag)));
@@ -134,7 +133,8 @@ static bool check_redeclaration(Parser *p, const VirtualReg *info, Str name)
     if (!written.rc && info->rc)
         return fail(p, "register bank specification on normal register");
     if (written.rc != info->rc)
-        return fail(p, "conflicting register classes, previously: %.*s", STR_ARG(info->rc->llvm_name));
+        return fail(p, "conflicting register classes, previously: %.*s",
+                    STR_ARG(info->rc->llvm_name));
     return written.bank == info->bank || fail(p, "conflicting generic register banks");
 }
 
@@ -149,7 +149,8 @@ static bool parse_class_or_bank(Parser *p, Reg reg)
     if (!scope_vreg_is_declared(p->scope, reg)) {
         if (!scope_declare_vreg(p->scope, reg, name))
             return fail(p, "expected '_', register class, or register bank name");
-    } else if (!(info->rc && str_equal(info->rc->name, name)) && !check_redeclaration(p, info, name)) {
+    } else if (!(info->rc && str_equal(info->rc->name, name)) &&
+               !check_redeclaration(p, info, name)) {
         return false;
     }
     advance(p, str_end(name));
@@ -256,6 +257,7 @@ bool parse_reg_set(Parser *p, Operand *op, OperandKind kind)
     }
     Str content = {(const char *)members, bitset_words(p->tables->num_regs) * sizeof(BitWord)};
     op->kind = kind;
-    op->mask = scope_intern(p->scope, PAYLOAD_MASK, content, &(RegMask){.preserved = members}, sizeof(RegMask));
+    op->mask = scope_intern(p->scope, PAYLOAD_MASK, content, &(RegMask){.preserved = members},
+                            sizeof(RegMask));
     return expect_char(p, ')');
 }

@@ -43,7 +43,8 @@ bool parse_reg_ref(BodyScope *scope, Snippet snippet, Reg *reg)
 {
     Parser p = open_snippet(scope, snippet);
     bool is_read = *p.at == '$' ? parse_phys_reg(&p, reg)
-                                : parse_vreg(&p, reg) || fail(&p, "expected either a named or virtual register");
+                                : parse_vreg(&p, reg) ||
+                                      fail(&p, "expected either a named or virtual register");
     return close_snippet(&p, is_read, "register reference");
 }
 

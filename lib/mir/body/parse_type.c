@@ -43,7 +43,8 @@ static bool parse_vector(Parser *p, Type *type)
 {
     const char *start = p->at;
     if (!eat_char(p, '<'))
-        return fail(p, "expected sN, pA, <M x sN>, <M x pA>, <vscale x M x sN>, or <vscale x M x pA> for GlobalISel type");
+        return fail(p, "expected sN, pA, <M x sN>, <M x pA>, <vscale x M x sN>, or <vscale x M x "
+                       "pA> for GlobalISel type");
     bool is_scalable = eat_word(p, "vscale");
     if (is_scalable && !eat_word(p, "x"))
         return fail(p, "expected <vscale x M x sN> or <vscale x M x pA>");

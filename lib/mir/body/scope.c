@@ -125,7 +125,8 @@ bool scope_check_vregs(const BodyScope *scope)
         const VirtualReg *info = &fn->vregs.data[i];
         VRegOrigin origin = scope->origins.data[i];
         if (!origin.is_declared || (info->rc && !info->rc->is_allocatable))
-            VEC_PUSH(fn->arena, &complaints, (Complaint){describe_bad_vreg(fn, info), origin.first_mention});
+            VEC_PUSH(fn->arena, &complaints,
+                     (Complaint){describe_bad_vreg(fn, info), origin.first_mention});
     }
     if (!complaints.len)
         return true;
@@ -136,7 +137,8 @@ bool scope_check_vregs(const BodyScope *scope)
     return false;
 }
 
-const void *scope_intern(BodyScope *scope, PayloadKind kind, Str content, const void *payload, size_t size)
+const void *scope_intern(BodyScope *scope, PayloadKind kind, Str content, const void *payload,
+                         size_t size)
 {
     bool added;
     MapValue *entry = str_map_insert(scope->fn->arena, &scope->payloads[kind], content, &added);

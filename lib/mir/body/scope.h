@@ -96,4 +96,5 @@ bool scope_check_vregs(const BodyScope *scope);
 
 /* The first `size`-byte payload that was offered with this content, copied to the arena. The bytes
  * of `content` must last as long as the scope. */
-const void *scope_intern(BodyScope *scope, PayloadKind kind, Str content, const void *payload, size_t size);
+const void *scope_intern(BodyScope *scope, PayloadKind kind, Str content, const void *payload,
+                         size_t size);
