@@ -2,7 +2,7 @@
  * OPERAND_INTRINSIC's index is an `id`. */
 #pragma once
 
-#include "lib/support/str.h"
+#include "lib/target/name_index.h"
 
 typedef struct {
     Str name; /* "llvm.memcpy", without the suffixes of an overload */

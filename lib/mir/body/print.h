@@ -5,7 +5,9 @@
 #include "lib/ir/func.h"
 
 typedef struct {
-    bool simplify;   /* -simplify-mir: leave out the successors that the parser would infer */
+    bool simplify; /* -simplify-mir: leave out the successors that the parser would infer */
+    bool minimal;  /* leave out blank lines and comments too */
+    bool hides_debug_locs;
     uint32_t indent; /* of block labels */
 } BodyStyle;
 

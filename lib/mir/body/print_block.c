@@ -119,6 +119,8 @@ static inline void indent(BodyText *body, uint32_t depth)
 
 static void write_blank_line(BodyText *body)
 {
+    if (body->style.minimal)
+        return;
     indent(body, 0);
     buf_char(body->w.out, '\n');
 }
@@ -177,6 +179,8 @@ void print_body(Buf *out, const Func *fn, BodyStyle style)
     BodyText body = {.w = printer_open(out, fn),
                      .style = style,
                      .marks = ARENA_ARRAY(fn->arena, uint32_t, fn->blocks.len)};
+    body.w.omits_location = style.hides_debug_locs;
+    body.w.omits_comments = style.minimal;
     FOR_EACH_BLOCK(block, fn) {
         if (block->number)
             write_blank_line(&body);

@@ -216,7 +216,7 @@ void write_instr(const Printer *w, const Instr *instr)
     if (instr->flags)
         write_flags(w, instr->flags);
     buf_str(w->out, instr->desc->name);
-    if (UNLIKELY(instr_is_inline_asm(instr)))
+    if (UNLIKELY(instr_is_inline_asm(instr)) && !w->omits_comments)
         write_asm_operands(&text, op, end);
     else
         for (; op != end; op++)

@@ -10,7 +10,7 @@ typedef struct {
     const TargetTables *tables;
     bool is_dump;         /* the debugging form rather than MIR */
     bool written_numbers; /* virtual registers keep the numbers that the input gave them */
-    bool omits_location;
+    bool omits_location, omits_comments;
 } Printer;
 
 static inline Printer printer_open(Buf *out, const Func *fn)
