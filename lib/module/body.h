@@ -34,12 +34,14 @@ const IrValue *ir_find_slot(IrBody *body, uint32_t slot);
 /* The view of another function, for blockaddress(@other, ...). It lasts as long as `body`. */
 IrBody *ir_body_of(IrBody *body, const IrGlobal *function);
 
+/* Whether a `blockaddress` anywhere in the module names this block of the open function. */
+bool ir_block_has_address_taken(IrBody *body, const IrValue *block);
 bool ir_is_alloca(const IrValue *value);
 /* The type of a value of the open function, a global or a constant. */
 const IrType *ir_value_type(IrBody *body, const IrValue *value);
 /* The address space of a pointer; 0 for other values. */
 uint32_t ir_value_address_space(IrBody *body, const IrValue *value);
-/* Whether a memory operand may refer to it. Quicker than asking for its type. */
+/* Whether a memory operand may refer to it. */
 bool ir_is_pointer(IrBody *body, const IrValue *value);
 /* The type of what a global variable holds. */
 const IrType *ir_global_type(IrBody *body, const IrGlobal *global);

@@ -32,6 +32,8 @@ void ir_print_constant(Buf *out, const IrValue *constant);
 /* Whether a constant pool that holds `held` gives `wanted` the same entry: they are equal, or are
  * scalars or vectors with the same bits. */
 bool ir_constant_can_stand_for(IrBody *body, const IrValue *held, const IrValue *wanted);
+/* Equal for two constants if one can stand for the other; never UINT64_MAX. */
+uint64_t ir_constant_pool_hash(IrBody *body, const IrValue *value);
 
 static inline const IrConstant *ir_as_constant(const IrValue *value)
 {

@@ -14,6 +14,7 @@ typedef enum {
     MD_LEXICAL_BLOCK, /* DILexicalBlock, DILexicalBlockFile */
     MD_OTHER_SCOPE,   /* files, units, namespaces, types... */
     MD_OTHER,
+    MD_LOST, /* llc printed its address, <0x55d0c0a8>, for want of a number */
 } MetadataKind;
 
 typedef struct Metadata Metadata;
@@ -22,11 +23,14 @@ MetadataKind md_kind(const Metadata *node);
 
 /* !N, from the module or else from machineMetadataNodes; NULL if it is undefined. */
 const Metadata *md_find(IrBody *body, uint32_t number);
-/* Reads `!N`, `!DIExpression(...)` or `!DILocation(...)` from the front of `*text` and leaves the
- * rest there. NULL on error. */
+/* Reads `!N`, `!DIExpression(...)`, `!DILocation(...)` or `<0x...>` from the front of `*text` and
+ * leaves the rest there. NULL on error. */
 const Metadata *md_parse(IrBody *body, Str *text, IrError *error);
 /* As an operand: `!N`, or the node spelled out where llc does so. */
 void md_print(Buf *out, IrBody *body, const Metadata *node);
+
+/* The address that stands for `node` or for a scope of it, if any has been lost; else empty. */
+Str md_lost_address(const Metadata *node);
 
 /* machineMetadataNodes. Give each entry, such as `!9 = distinct !{!9, !"scope"}`, to
  * md_define_local, and then call md_finish_locals once. The texts must outlive `body`. */

@@ -67,6 +67,7 @@ typedef enum {
     IR_CC_AMDGPU_GFX = 100,
     IR_CC_AMDGPU_CS_CHAIN = 104,
     IR_CC_AMDGPU_CS_CHAIN_PRESERVE = 105,
+    IR_CC_GRAAL = 107,
     IR_CC_AMDGPU_GFX_WHOLE_WAVE = 124,
 } IrCallingConv;
 
@@ -84,7 +85,7 @@ typedef struct IrGlobal {
     Str personality;            /* the name of the personality function, if it is a global */
 
     /* Where its parts are, for lib/module. */
-    const char *type_at; /* the value type; for a function, the result's attributes and type */
+    const char *type_at; /* the value type; for a function, all that precedes its name */
     const char *arguments_at;
     Str attribute_text; /* between the argument list and `section`, `align` or the like */
     Str header_tail;    /* from there to the body */
@@ -121,6 +122,8 @@ void ir_module_set_target(IrModule *module, const IrTarget *target);
 /* The whole document, from "--- |" to "...". */
 void ir_module_print(Buf *out, const IrModule *module);
 
+uint32_t ir_num_globals(const IrModule *module);
+const IrGlobal *ir_global_at(const IrModule *module, uint32_t index);
 /* NULL if there is none. */
 const IrGlobal *ir_find_global(const IrModule *module, Str name);
 const IrGlobal *ir_find_numbered_global(const IrModule *module, uint32_t number);

@@ -30,6 +30,7 @@ typedef struct {
 
 /* A name without its sigil, in quotes and with \XX escapes if it needs them. */
 void ir_print_name(Buf *out, Str name);
+void ir_print_name_or_slot(Buf *out, const IrValue *value);
 /* What stands between the quotes of a string. */
 void ir_print_escaped(Buf *out, Str text);
 /* As a memory operand shows it: @global, %ir.name, %ir.3, %ir-block.name or `ptr null`. */
