@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct BranchHooks {
     /* Fills in `exit`, which starts as {0}. False for an exit that does not fit that form, such as
-     * a return or an indirect branch, and for malformed branches: the block is unverified. */
+     * a return or an indirect branch. The block need not have been verified. */
     bool (*find_exit)(const Block *block, BlockExit *exit);
 } BranchHooks;
 
@@ -22,10 +22,6 @@ static inline bool block_find_exit(const Block *block, BlockExit *exit)
     return block->fn->st->target->branch->find_exit(block, exit);
 }
 
-/* The block that operand `position` names, or NULL if it is absent or of another kind. */
-static inline Block *branch_target(const Instr *instr, uint32_t position)
-{
-    return position < instr->num_ops && instr->ops[position].kind == OPERAND_BLOCK
-               ? instr->ops[position].block
-               : NULL;
-}
+/* The block that operand `position` names. For a symbol or anything else that is no block, it is a
+ * stand-in that belongs to no function, and so is nobody's successor. */
+Block *branch_target(const Instr *instr, uint32_t position);

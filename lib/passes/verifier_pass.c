@@ -1,0 +1,18 @@
+/* The verifier as a pass, to check code and live intervals at a chosen point of a pipeline. */
+#include "lib/passes/pass.h"
+#include "lib/verify/verify.h"
+
+static PassResult run_verifier(const PassRun *run)
+{
+    if (func_has(run->fn, PROPERTY_FAILS_VERIFICATION))
+        return PASS_UNCHANGED;
+    return verify_function(run->fn, "") ? PASS_BAD_CODE : PASS_UNCHANGED;
+}
+
+const Pass machine_verifier_pass = {
+    .name = "machineverifier",
+    .title = "Verify generated machine code",
+    .summary = "check the code, and live intervals if an earlier pass has computed them",
+    .keeps_analyses = ANALYSES_ALL,
+    .run = run_verifier,
+};

@@ -1,0 +1,74 @@
+/* Checks that every register is live where it is read, going by live-in lists and by kill and dead
+ * flags. liveness.c follows each block from top to bottom. A physical register is settled there and
+ * then; for a virtual one it leaves notes, which vreg_traces.c joins up across blocks. */
+#pragma once
+
+#include "lib/verify/verifier.h"
+
+/* What one block does with one virtual register. */
+typedef struct {
+    uint32_t block : 28;
+    bool is_live : 1;    /* defined here and not ended since; after the sweep, at the block's end */
+    bool was_killed : 1; /* even if it was defined again */
+    bool is_read_on_entry : 1;
+    bool is_read_on_exit : 1; /* by a PHI in a successor */
+    uint32_t older;           /* the register's previous note, or 0 */
+    SourceLoc loc;            /* of a kill if there is one, and otherwise of a read */
+} VRegNote;
+
+/* One word of a set of physical registers. */
+typedef struct {
+    BitWord bits;
+    uint32_t index;
+} RegWord;
+
+typedef VEC(const Operand *) OperandList;
+
+typedef struct {
+    uint32_t block;
+    Reg reg;
+    SourceLoc loc;
+} TraceFault;
+
+typedef VEC(TraceFault) TraceFaults;
+
+typedef struct Liveness {
+    uint32_t block;
+    /* A bundle reads all its registers before any of them ends or starts. */
+    OperandList ending, starting;
+
+    BitWord *live;
+    BitWord *is_touched; /* by word of `live`; only these need clearing or masking */
+    U32Vec touched;
+    RegVec pristine;
+    VEC(RegWord) exit_words; /* what is live at each block's end, in layout order */
+    uint32_t *first_exit_word;
+
+    VEC(VRegNote) notes;
+    uint32_t *newest_note; /* by virtual register */
+    BitWord *crosses_edge; /* the virtual registers that need tracing */
+    VEC(const Instr *) phis;
+
+    TraceFaults killed_early, undefined;
+    IntMap missing_phi_inputs; /* by phi_input_key */
+} Liveness;
+
+Liveness *liveness_create(const Func *fn);
+void liveness_enter_block(Verifier *v, const Block *block);
+void liveness_visit_reg(Verifier *v, const Instr *instr, const Operand *op);
+void liveness_visit_mask(Verifier *v, const Operand *op);
+void liveness_note_phi(Verifier *v, const Instr *phi);
+void liveness_finish_bundle(Verifier *v);
+void liveness_leave_block(Verifier *v, const Block *block);
+
+/* The rest is for after the sweep. */
+
+VRegNote *liveness_add_note(Verifier *v, Reg vreg, uint32_t block);
+bool phys_reg_is_live_out(const Verifier *v, const Block *block, Reg reg);
+/* Only for a register that a PHI reads from `block`, and after trace_vregs. */
+bool phi_input_is_live_out(const Verifier *v, const Block *block, Reg reg);
+
+/* Finds the faults that verify_vreg_traces reports. */
+void trace_vregs(Verifier *v);
+void verify_vreg_traces(Verifier *v);
+void verify_status_live_ins(Verifier *v);
