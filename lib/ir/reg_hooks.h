@@ -16,4 +16,6 @@ typedef struct RegHooks {
     PhysRegList (*allocation_order)(const Func *fn, const RegClass *rc);
     /* Optional: whether calls leave `reg` unchanged whatever their mask says. */
     bool (*is_caller_preserved)(const Func *fn, PhysReg reg);
+    /* Optional: whether the unwinder, not the block before, gives `reg` to a landing pad. */
+    bool (*is_set_by_unwinder)(const Func *fn, PhysReg reg);
 } RegHooks;

@@ -1,6 +1,6 @@
 #include "lib/support/source.h"
 
-#include "lib/support/buf.h"
+#include "lib/support/file_io.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -81,17 +81,9 @@ static bool read_stream(Source *source, int fd, size_t expected_size)
 {
     Buf buf = {0};
     buf_reserve(&buf, expected_size ? expected_size + SOURCE_PADDING : READ_CHUNK);
-    for (;;) {
-        char *room = buf_reserve(&buf, 1);
-        ssize_t count = read(fd, room, buf.cap - buf.len);
-        if (count == 0)
-            break;
-        if (count < 0 || buf.len + (size_t)count > SOURCE_MAX_SIZE) {
-            errno = count < 0 ? errno : EFBIG;
-            buf_free(&buf);
-            return false;
-        }
-        buf.len += (size_t)count;
+    if (!read_all(fd, &buf, SOURCE_MAX_SIZE)) {
+        buf_free(&buf);
+        return false;
     }
     adopt(source, buf);
     return true;

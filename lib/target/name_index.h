@@ -12,6 +12,11 @@ typedef struct {
     const void *rows; /* each starts with its name, a Str */
 } NameIndex;
 
+static inline const Str *name_index_row(const NameIndex *index, uint32_t number)
+{
+    return (const void *)((const char *)index->rows + (size_t)number * index->row_size);
+}
+
 /* The row called `name`, or NULL. */
 static inline const void *name_index_find(const NameIndex *index, Str name)
 {
@@ -22,9 +27,8 @@ static inline const void *name_index_find(const NameIndex *index, Str name)
             return NULL;
         if ((slot ^ hash) >> 16)
             continue;
-        const void *row =
-            (const char *)index->rows + (size_t)((slot & 0xffff) - 1) * index->row_size;
-        if (str_equal(*(const Str *)row, name))
+        const Str *row = name_index_row(index, (slot & 0xffff) - 1);
+        if (str_equal(*row, name))
             return row;
     }
 }

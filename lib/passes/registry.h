@@ -1,0 +1,14 @@
+/* The target-independent passes. A target's own are in Target.passes. */
+#pragma once
+
+#include "lib/passes/pass.h"
+
+extern const Pass dead_mi_pass, live_intervals_pass, machine_verifier_pass, peephole_pass;
+extern const Pass post_ra_dag_pass, post_ra_sched_pass, print_live_intervals_pass;
+extern const Pass register_coalescer_pass;
+
+/* Ends in NULL. */
+extern const Pass *const generic_passes[];
+
+/* The pass called `name` in a list that ends in NULL; or NULL. `passes` may be NULL. */
+const Pass *find_pass(const Pass *const *passes, Str name);
