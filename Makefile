@@ -1,4 +1,5 @@
 # `make` writes $(BUILD)/mirpass. It installs nothing and needs no LLVM.
+VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g1
 # Static and position-dependent: the tables' pointers are then fixed by the linker, and a run starts
@@ -7,7 +8,7 @@ LINK_MODE ?= -static
 LLVM_BIN ?= /usr/lib/llvm-22/bin
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2
-LANGUAGE := -std=c17 -D_GNU_SOURCE -I. -I$(BUILD)
+LANGUAGE := -std=c17 -D_GNU_SOURCE -DMIRPASS_VERSION='"$(VERSION)"' -I. -I$(BUILD)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fno-pie -pthread $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -no-pie -pthread $(CFLAGS) $(LINK_MODE) $(LDFLAGS)
 LIBS := -lyaml -lpcre2-8
@@ -22,7 +23,7 @@ GENERATED := $(addprefix $(BUILD)/gen/,$(subst /tables/,/,$(TABLE_FILES:targets/
 LIB_OBJECTS := $(call objects,$(call sources,lib targets))
 TOOL_OBJECTS := $(call objects,$(call sources,tools/mirpass))
 GEN_OBJECTS := $(call objects,$(call sources,tools/gen-tables) \
-                 $(addprefix lib/support/,arena.c base.c buf.c map.c source.c str.c vec.c))
+                 $(addprefix lib/support/,arena.c base.c buf.c file_io.c map.c source.c str.c vec.c))
 
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -31,7 +32,8 @@ all: $(BUILD)/mirpass
 headers: $(GENERATED:=.h)
 
 $(BUILD)/mirpass: $(TOOL_OBJECTS) $(BUILD)/libmirpass.a
-	$(LINK) -o $@ $^ $(LIBS)
+	@echo "LINK $@"
+	@$(LINK) -o $@ -Wl,--whole-archive $^ -Wl,--no-whole-archive $(LIBS) -Wl,--warn-unresolved-symbols
 
 $(BUILD)/libmirpass.a: $(GENERATED:=.o) $(LIB_OBJECTS)
 	@rm -f $@

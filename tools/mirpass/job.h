@@ -1,0 +1,27 @@
+/* One input file, taken through the pipeline on as many threads as pay. Nothing is written here,
+ * and the results are the same whatever the number of threads. */
+#pragma once
+
+#include "tools/mirpass/pipeline.h"
+
+typedef struct {
+    Buf messages; /* for standard error, in file order */
+    Strs output;  /* the MIR, in pieces */
+    Buf report;   /* what post-ra-dag wrote */
+    bool has_report;
+
+    Arena arena;
+    const Source *source;
+    Pipeline pipeline;
+    Regex *only_functions, *explain;
+    Worker *workers;
+    uint32_t num_workers;
+    struct FunctionResult *results;
+    _Atomic uint32_t first_unloadable;
+} Job;
+
+/* Checks what can be checked without the input. `job` starts as {0}; `options` must outlive it. */
+Outcome job_prepare(Job *job, const Options *options);
+/* The output lasts until job_free, and no longer than `source`. */
+Outcome job_run(Job *job, const Source *source);
+void job_free(Job *job);
