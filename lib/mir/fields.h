@@ -6,6 +6,7 @@
 typedef struct {
     const struct IrValue *value;
     uint64_t alignment;
+    uint32_t same_hash; /* the position plus one of the entry before with this hash, or 0 */
 } PoolConstant;
 
 typedef struct FuncFields {

@@ -7,9 +7,6 @@
 #include "lib/mir/yaml/scan.h"
 #include "lib/module/module.h"
 
-uint32_t ir_num_globals(const IrModule *module);
-const IrGlobal *ir_global_at(const IrModule *module, uint32_t index);
-
 /* Takes the module off the front of `*stream`, if the first document is a literal block. */
 static bool open_module(MirFile *file, Str *stream, Diag *diag)
 {

@@ -58,7 +58,11 @@ void document_write_body(YamlWriter *writer, const YamlField *field, const void 
         return;
     yaml_write_key(writer, field);
     yaml_begin_literal(writer);
-    print_body(writer->out, printing->fn, (BodyStyle){.simplify = !is_full, .indent = 2});
+    BodyStyle style = {.simplify = !is_full,
+                       .minimal = writer->layout == YAML_LAYOUT_MINIMAL,
+                       .hides_debug_locs = printing->options->hides_debug_locs,
+                       .indent = 2};
+    print_body(writer->out, printing->fn, style);
     yaml_end_literal(writer);
 }
 

@@ -178,7 +178,10 @@ static const Subtarget *subtarget_for(const MirFile *file, const IrGlobal *funct
     spec.tune_cpu = attribute_or(function, "tune-cpu", spec.tune_cpu);
     spec.features = attribute_or(function, "target-features", spec.features);
 
-    const Str parts[] = {spec.cpu, spec.tune_cpu, spec.features};
+    spec.soft_float = str_is(ir_attribute_value(function->attributes, "use-soft-float"), "true");
+
+    const Str parts[] = {spec.cpu, spec.tune_cpu, spec.features,
+                         str_of(spec.soft_float ? "soft" : "")};
     VEC(char) key = {0};
     for (size_t at = 0; at < COUNT_OF(parts); at++) {
         VEC_RESERVE(scratch, &key, key.len + parts[at].len + 1);
@@ -218,7 +221,12 @@ Func *mir_read_function(const MirFile *file, uint32_t index, MirCache *cache, Ar
              !check_name(entry, doc->name, diag))
         return NULL;
 
-    Func *fn = func_create(arena, subtarget_for(file, entry->ir_function, cache, arena), diag);
+    const Subtarget *st = subtarget_for(file, entry->ir_function, cache, arena);
+    if (st->refusal) {
+        diag_error(diag, doc->name.loc, "%s", st->refusal);
+        return NULL;
+    }
+    Func *fn = func_create(arena, st, diag);
     fn->name = entry->name;
     fn->loc = doc->name.loc;
     fn->llc_compat = file->options.llc_compat;

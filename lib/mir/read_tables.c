@@ -4,18 +4,26 @@
 #include "lib/module/body.h"
 #include "lib/module/constant.h"
 
-/* The position of `value` in the pool, where an entry with the same bits may already stand. */
-static uint32_t pool_position(Func *fn, const IrValue *value)
+/* The position of `value` in the pool, where an entry with the same bits may already stand.
+ * `latest` leads from a hash to the last entry that has it, plus one. */
+static uint32_t pool_position(Func *fn, IntMap *latest, const IrValue *value)
 {
     FuncFields *fields = fn->fields;
-    for (uint32_t at = 0; at < fields->constants.len; at++)
-        if (ir_constant_can_stand_for(fn->ir_body, fields->constants.data[at].value, value))
-            return at;
-    VEC_PUSH(fn->arena, &fields->constants, (PoolConstant){.value = value});
+    MapValue *head =
+        int_map_insert(fn->arena, latest, ir_constant_pool_hash(fn->ir_body, value), NULL);
+    uint32_t earliest = 0;
+    for (uint32_t at = (uint32_t)head->number; at; at = fields->constants.data[at - 1].same_hash)
+        if (ir_constant_can_stand_for(fn->ir_body, fields->constants.data[at - 1].value, value))
+            earliest = at;
+    if (earliest)
+        return earliest - 1;
+    VEC_PUSH(fn->arena, &fields->constants,
+             (PoolConstant){.value = value, .same_hash = (uint32_t)head->number});
+    head->number = fields->constants.len;
     return fields->constants.len - 1;
 }
 
-static bool read_constant(FieldReader *reader, const DocConstant *row)
+static bool read_constant(FieldReader *reader, IntMap *latest, const DocConstant *row)
 {
     Func *fn = reader->fn;
     if (row->is_target_specific)
@@ -26,7 +34,7 @@ static bool read_constant(FieldReader *reader, const DocConstant *row)
     const IrValue *value = ir_parse_constant(fn->ir_body, text, &error);
     if (!value)
         return field_error(reader, row->value, (size_t)(error.at - text.ptr), "%s", error.message);
-    uint32_t position = pool_position(fn, value);
+    uint32_t position = pool_position(fn, latest, value);
     PoolConstant *entry = &fn->fields->constants.data[position];
     uint64_t alignment = row->alignment ? row->alignment : constant_usual_alignment(fn, value);
     entry->alignment = MAX(entry->alignment, alignment);
@@ -42,8 +50,9 @@ uint64_t constant_usual_alignment(const Func *fn, const IrValue *value)
 
 bool read_constants(FieldReader *reader)
 {
+    IntMap latest = {0};
     VEC_FOR_EACH(row, &reader->doc->constants)
-        if (!read_constant(reader, row))
+        if (!read_constant(reader, &latest, row))
             return false;
     return true;
 }
