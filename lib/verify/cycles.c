@@ -3,7 +3,7 @@
  * and an outer one swallows each whole. */
 #include "lib/verify/cycles.h"
 
-#include "lib/verify/block_walk.h"
+#include "lib/analysis/block_walk.h"
 
 typedef struct {
     Arena *arena;

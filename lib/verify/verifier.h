@@ -2,9 +2,9 @@
  * run, so no part may count on what another has checked. */
 #pragma once
 
+#include "lib/analysis/block_walk.h"
 #include "lib/ir/effects.h"
 #include "lib/support/map.h"
-#include "lib/verify/block_walk.h"
 #include "lib/verify/hooks.h"
 
 typedef struct {

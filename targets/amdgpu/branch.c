@@ -4,6 +4,7 @@
 
 #include "gen/amdgpu/opcodes.h"
 #include "lib/ir/effects.h"
+#include "targets/amdgpu/target.h"
 
 /* These are terminators only so that spill code goes in front of them. */
 static bool is_mask_update(Opcode opcode)

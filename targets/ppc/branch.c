@@ -3,6 +3,7 @@
 
 #include "gen/ppc/opcodes.h"
 #include "lib/ir/effects.h"
+#include "targets/ppc/target.h"
 
 /* NULL unless `instr` is a branch to a block, without a hint or link. */
 static Block *destination(const Instr *instr)

@@ -2,6 +2,7 @@
 #include "gen/ppc/class_types.h"
 #include "gen/ppc/opcodes.h"
 #include "lib/verify/hooks.h"
+#include "targets/ppc/target.h"
 
 static CallFrameOpcodes call_frame_opcodes(const Subtarget *st)
 {

@@ -5,6 +5,7 @@
 #include "gen/x86/opcodes.h"
 #include "gen/x86/registers.h"
 #include "lib/ir/effects.h"
+#include "targets/x86/target.h"
 
 enum {
     IF_EQUAL = 4,

@@ -4,6 +4,7 @@
 #include "gen/x86/registers.h"
 #include "lib/verify/hooks.h"
 #include "targets/x86/subtarget.h"
+#include "targets/x86/target.h"
 
 enum {
     ADDRESS_BASE,

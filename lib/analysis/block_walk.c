@@ -1,4 +1,4 @@
-#include "lib/verify/block_walk.h"
+#include "lib/analysis/block_walk.h"
 
 static const Block *enter(BlockWalk *walk, const Block *block, const Block *parent)
 {
