@@ -173,6 +173,7 @@ static bool read_object(FieldReader *reader, DocObject *row, int32_t index, uint
         !(fn->st->target->func_info->stack_ids >> row->stack_id & 1))
         return diag_error(fn->diag, row->id.loc, "StackID is not supported by target");
     frame->has_variable_sized_objects |= row->type == OBJECT_VARIABLE_SIZED;
+    row->is_immutable &= !frame->has_tail_call; /* it may overwrite the incoming arguments */
     FrameObject object = settle_object(row, is_fixed, max_alignment);
     object.alloca = alloca;
     if (object.stack_id == STACK_DEFAULT)
