@@ -210,6 +210,19 @@ static bool check_name(const MirFunction *entry, YamlString name, Diag *diag)
     return true;
 }
 
+static bool read_document(const MirFile *file, Str text, Document *doc, Arena *arena, Diag *diag)
+{
+    /* llc names the file "YAML" in these messages, and tests match on that. */
+    const Source *source = diag->source;
+    Source renamed = *source;
+    if (file->options.llc_compat)
+        renamed.name = "YAML";
+    diag->source = &renamed;
+    bool ok = yaml_read_document(arena, diag, text, file->format, doc);
+    diag->source = source;
+    return ok;
+}
+
 Func *mir_read_function(const MirFile *file, uint32_t index, MirCache *cache, Arena *arena,
                         Diag *diag)
 {
@@ -217,7 +230,7 @@ Func *mir_read_function(const MirFile *file, uint32_t index, MirCache *cache, Ar
     Document *doc = arena_alloc(arena, file->format->size);
     if (!entry->document.len)
         yaml_set_defaults(file->format, doc);
-    else if (!yaml_read_document(arena, diag, entry->document, file->format, doc) ||
+    else if (!read_document(file, entry->document, doc, arena, diag) ||
              !check_name(entry, doc->name, diag))
         return NULL;
 
