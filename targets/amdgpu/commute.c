@@ -4,6 +4,7 @@
 #include "targets/amdgpu/constants.h"
 #include "targets/amdgpu/instr_info.h"
 #include "targets/amdgpu/legality.h"
+#include "targets/amdgpu/target.h"
 
 static bool find_sources(const Instr *instr, CommutePair *pair)
 {

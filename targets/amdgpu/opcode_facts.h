@@ -13,6 +13,9 @@ typedef enum {
     GCN_TRAIT_FP4_DST_SEL = 1 << 5,
     GCN_TRAIT_SMEM_BUFFER = 1 << 6,
     GCN_TRAIT_FOUR_BYTES = 1 << 7, /* the size of its encoding without a literal */
+    /* A 16-bit result comes with zeros in the rest of its register. */
+    GCN_TRAIT_CLEARS_HIGH_HALF_ON_GFX8 = 1 << 8,
+    GCN_TRAIT_CLEARS_HIGH_HALF_UP_TO_GFX9 = 1 << 9,
 } GcnTrait;
 
 /* Groups of CPUs that share their instruction encodings. */
@@ -44,7 +47,7 @@ typedef struct {
     const uint8_t *positions; /* by GcnName: the operand's position plus one, or 0 */
     uint16_t image;           /* a row of amdgpu_images; 0 for none */
     uint16_t missing_from;    /* GcnFamily bits; known for VALU and SALU opcodes */
-    uint8_t traits;
+    uint16_t traits;
 } GcnFacts;
 
 enum {

@@ -30,6 +30,26 @@ Opcode gcn_untied_mac(Opcode opcode)
     }
 }
 
+void gcn_untie_mac(Instr *instr)
+{
+    uint32_t had_operands = instr->desc->num_operands;
+    instr_untie(instr, 0);
+    instr_set_opcode(instr, gcn_untied_mac(instr->opcode));
+    if (instr->desc->num_operands > had_operands)
+        instr_add_operand(instr, imm_operand(0)); /* op_sel */
+}
+
+void gcn_retie_mac(Instr *instr, Opcode mac)
+{
+    uint32_t had_operands = instr->desc->num_operands;
+    instr_set_opcode(instr, mac);
+    if (instr->desc->num_operands < had_operands)
+        instr_remove_operand(instr, had_operands - 1);
+    const Operand *addend = gcn_operand(instr, GCN_NAME_src2);
+    if (operand_is_reg(addend))
+        instr_tie(instr, 0, addend->position);
+}
+
 static bool is_plain_vgpr(const Instr *instr, GcnName source, GcnName modifiers)
 {
     return gcn_operand_in(instr_func(instr), gcn_operand(instr, source), GCN_VGPR) &&

@@ -11,6 +11,9 @@ Instr *gcn_build_e32(Instr *instr, Opcode e32);
 
 /* The VOP3 multiply-add that does the work of a MAC or FMAC without a tie, or NO_OPCODE. */
 Opcode gcn_untied_mac(Opcode opcode);
+/* Turns such an instruction into that multiply-add, and back again. */
+void gcn_untie_mac(Instr *instr);
+void gcn_retie_mac(Instr *instr, Opcode mac);
 
 /* Sets the opcode and drops the operands beyond those that it declares, explicit and implicit. */
 void gcn_set_opcode_and_trim(Instr *instr, Opcode opcode);

@@ -16,6 +16,12 @@ class SIInstrInfo : public TargetInstrInfo
     int pseudoToMCOpcode(int) const;
 };
 
+class GCNSubtarget : public TargetSubtargetInfo
+{
+  public:
+    bool zeroesHigh16BitsOfDest(unsigned) const;
+};
+
 namespace AMDGPU
 {
 enum class OpName : uint8_t;
@@ -144,9 +150,11 @@ static std::vector<OpName> extractNames(const MCInstrInfo &instrs, TableFile &fi
     return names;
 }
 
-static std::string traitsOf(const MCInstrDesc &desc)
+static std::string traitsOf(const std::deque<Machine> &machines, const MCInstrDesc &desc)
 {
     const unsigned opcode = desc.getOpcode();
+    const auto *gfx8 = static_cast<const GCNSubtarget *>(machines[1].subtarget);
+    const auto *gfx9 = static_cast<const GCNSubtarget *>(machines[2].subtarget);
     const std::pair<const char *, bool> all[] = {
         {"TRUE16", isTrue16Inst(opcode)},
         {"DGEMM", getMAIIsDGEMM(opcode)},
@@ -156,6 +164,8 @@ static std::string traitsOf(const MCInstrDesc &desc)
         {"FP4_DST_SEL", getFPDstSelType(opcode) == FPType::FP4},
         {"SMEM_BUFFER", getSMEMIsBuffer(opcode)},
         {"FOUR_BYTES", desc.getSize() == 4},
+        {"CLEARS_HIGH_HALF_ON_GFX8", gfx8->zeroesHigh16BitsOfDest(opcode)},
+        {"CLEARS_HIGH_HALF_UP_TO_GFX9", gfx9->zeroesHigh16BitsOfDest(opcode)},
     };
     Cells traits;
     for (const auto &[name, holds] : all) {
@@ -217,7 +227,7 @@ static void extractFacts(const TargetContext &target, const MCInstrInfo &instrs,
         const MCInstrDesc &desc = instrs.get(opcode);
         page.push_back(
             facts.numberOf({number(images.numberOf(imageRow(opcode))), missingFrom(machines, desc),
-                            traitsOf(desc), numberList(positions)}));
+                            traitsOf(machines, desc), numberList(positions)}));
         if (page.size() == pageSize || opcode + 1 == instrs.getNumOpcodes())
             pages.add({numberList(std::exchange(page, {}))});
     }

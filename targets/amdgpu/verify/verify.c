@@ -1,7 +1,9 @@
 /* Which of AMDGPU's rules apply to an instruction. Only the first fault is reported, so the order
  * is llc's. */
+#include "gen/amdgpu/class_types.h"
 #include "lib/ir/effects.h"
 #include "lib/verify/hooks.h"
+#include "targets/amdgpu/target.h"
 #include "targets/amdgpu/verify/rules.h"
 
 static const char *check_copy(const Instr *copy)
@@ -94,6 +96,8 @@ static CallFrameOpcodes call_frame_opcodes(const Subtarget *st)
 const VerifyHooks amdgpu_verify_hooks = {
     .check_instr = check_instr,
     .call_frame_opcodes = call_frame_opcodes,
+    .class_types = amdgpu_class_types,
+    .num_class_types = AMDGPU_CLASS_TYPES_COUNT,
     .vector_index_bits = 32,
     .stack_grows_up = true,
 };

@@ -1,0 +1,16 @@
+/* Lanes may leave a loop in different iterations. A VGPR written in the loop keeps, in each lane,
+ * the value from that lane's last iteration, while an SGPR has only the value from the last
+ * iteration of all. So after such a loop an SGPR cannot stand in for a vector copy of it. */
+#pragma once
+
+#include "lib/ir/func.h"
+
+/* Starts as {.fn = fn}, and is worked out when a question first needs it. */
+typedef struct {
+    Func *fn;
+    uint8_t *marks; /* by block number */
+} GcnDivergence;
+
+/* Whether some lane of `user` might see another value in `sgpr` than `copy` saw. Requires SSA. */
+bool gcn_sgpr_may_run_ahead(GcnDivergence *divergence, Reg sgpr, const Instr *copy,
+                            const Instr *user);
