@@ -21,8 +21,7 @@ static void connect(uint32_t *groups, const LiveValue *a, const LiveValue *b)
     groups[MAX(first, second)] = MIN(first, second);
 }
 
-/* Numbers the groups by their first value, and returns how many there are. */
-static uint32_t find_groups(const SlotIndexes *slots, const LiveRange *range, uint32_t *groups)
+uint32_t range_find_groups(const SlotIndexes *slots, const LiveRange *range, uint32_t *groups)
 {
     const LiveValue *last_used = NULL, *last_unused = NULL;
     for (uint32_t id = 0; id < range->values.len; id++)
@@ -95,7 +94,7 @@ void interval_split(LiveIntervals *live, LiveInterval *interval)
     LiveRange *range = &interval->range;
     VEC_RESERVE(fn->arena, &live->scratch->by_value, range->values.len);
     uint32_t *groups = live->scratch->by_value.data;
-    uint32_t count = find_groups(live->slots, range, groups);
+    uint32_t count = range_find_groups(live->slots, range, groups);
     if (count < 2)
         return;
     LiveInterval **parts = ARENA_ARRAY(fn->arena, LiveInterval *, count);

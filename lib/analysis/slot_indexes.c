@@ -133,7 +133,8 @@ Slot slots_add_hoisted_copy(SlotIndexes *slots, Instr *copy)
     Slot slot = copy->next ? instr_slot(slots, copy->next) : block_end_slot(slots, copy->block);
     while (entry_at(slots, slot - SLOTS_PER_ENTRY)->number == NO_SLOT)
         slot -= SLOTS_PER_ENTRY;
-    assert(entry_at(slots, slot)->number == NO_SLOT);
+    if (entry_at(slots, slot)->number != NO_SLOT)
+        return NO_SLOT;
     assign(slots, copy, slot);
     number_new_entry(slots, entry_at(slots, slot));
     return slot;

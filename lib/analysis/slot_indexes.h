@@ -98,7 +98,8 @@ void slots_replace(SlotIndexes *slots, const Instr *old, Instr *instr);
 /* Records that the debug instruction `debug` now follows `instr`. */
 void slots_move_debug(SlotIndexes *slots, const Instr *debug, const Instr *instr);
 /* Gives an entry to `copy`, just placed before its block's terminators, and returns its base slot.
- * There is room for each copy of the block's only successor, if that has two predecessors. */
+ * There is room for each copy that the block's only successor had at first, if that has two
+ * predecessors; beyond that the result is NO_SLOT. */
 Slot slots_add_hoisted_copy(SlotIndexes *slots, Instr *copy);
 
 /* "48r"; "invalid" for NO_SLOT. */

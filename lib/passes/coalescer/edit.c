@@ -1,0 +1,46 @@
+/* Edits that must also keep the coalescer's own records right. */
+#include "lib/ir/effects.h"
+#include "lib/ir/uses.h"
+#include "lib/passes/coalescer/coalescer.h"
+
+void recount_copy_refs(Coalescer *co, Reg vreg)
+{
+    uint32_t count = 0;
+    FOR_EACH_REF(op, co->fn, vreg)
+        count += instr_is_copy_like(operand_instr(op));
+    reg_state(co, vreg)->copy_refs = count;
+}
+
+void track_new_registers(Coalescer *co)
+{
+    VEC_RESERVE(co->arena, &co->regs, co->fn->vregs.len);
+    for (uint32_t index = co->regs.len; index < co->fn->vregs.len; index++) {
+        VEC_PUSH(co->arena, &co->regs, (RegState){.home = index});
+        recount_copy_refs(co, vreg_from_index(index));
+    }
+}
+
+void erase_instr(Coalescer *co, Instr *instr)
+{
+    if (instr_is_copy_like(instr))
+        FOR_EACH_OPERAND(op, instr)
+            if (operand_is_vreg(op))
+                reg_state(co, op->reg)->copy_refs--;
+    slots_remove(co->slots, instr);
+    instr_erase(instr);
+}
+
+void split_register(Coalescer *co, LiveInterval *interval)
+{
+    interval_split(co->live, interval);
+    if (co->regs.len < co->fn->vregs.len) {
+        recount_copy_refs(co, interval->reg);
+        track_new_registers(co);
+    }
+}
+
+void shrink_and_split(Coalescer *co, LiveInterval *interval, InstrVec *dead)
+{
+    if (interval_shrink(co->live, interval, dead))
+        split_register(co, interval);
+}
