@@ -31,10 +31,9 @@ void dump_operand(Buf *out, const Operand *op, Type type)
         return;
     }
     /* Away from its instruction, llc shows any tie as one to operand 0. */
-    Operand shown = *op;
-    if (op->tied && w.fn->llc_compat)
-        shown.tied = 1;
-    write_reg_operand(&w, &shown, (RegContext){.leads = true, .shows_tie = true});
+    write_reg_operand(&w, op, (RegContext){.leads = true, .shows_tie = !w.fn->llc_compat});
+    if (w.fn->llc_compat && op->tied && !op->is_def)
+        buf_text(out, "(tied-def 0)");
     if (type_is_valid(type)) {
         buf_char(out, '(');
         print_type(out, type);

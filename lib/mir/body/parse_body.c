@@ -190,7 +190,7 @@ static void add_inferred_successors(Parser *p, Block *block)
     infer_successors(block, p->successor_marks, &succs);
     VEC_FOR_EACH(succ, &succs)
         block_add_successor(block, *succ, PROBABILITY_UNKNOWN);
-    normalize_probabilities(block->probabilities);
+    normalize_probabilities(block);
 }
 
 static bool parse_block_text(Parser *p, Block *block, Str text)
@@ -202,7 +202,7 @@ static bool parse_block_text(Parser *p, Block *block, Str text)
         if (eat_word(p, "successors")) {
             if (!parse_list(p, block, parse_successor))
                 return false;
-            normalize_probabilities(block->probabilities);
+            normalize_probabilities(block);
             lists_successors = true;
         } else if (!eat_word(p, "liveins")) {
             break;

@@ -32,8 +32,8 @@ void write_asm_properties(Buf *out, int64_t properties, const char *before, cons
     for (size_t i = 0; i < COUNT_OF(property_words); i++)
         if (properties & property_words[i].property)
             buf_printf(out, "%s%s%s", before, property_words[i].word, after);
-    buf_printf(out, "%s%s%s", before,
-               properties & ASM_INTEL_DIALECT ? "inteldialect" : "attdialect", after);
+    if (!(properties & ASM_INTEL_DIALECT))
+        buf_printf(out, "%sattdialect%s", before, after);
 }
 
 void write_asm_group(const Printer *w, int64_t head)

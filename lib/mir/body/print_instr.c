@@ -114,9 +114,13 @@ static void write_asm_properties_operand(InstrText *text, const Operand *op)
     Buf *out = text->w->out;
     if (text->w->is_dump) {
         write_asm_properties(out, op->imm, " [", "]");
+        if (op->imm & ASM_INTEL_DIALECT)
+            buf_text(out, " [inteldialect]");
         return;
     }
     write_operand(text, op);
+    if ((op->imm & (2 * ASM_MAY_UNWIND - 1)) == ASM_INTEL_DIALECT)
+        return; /* the comment would be empty */
     buf_text(out, " /*");
     write_asm_properties(out, op->imm, " ", "");
     buf_text(out, " */");

@@ -92,6 +92,13 @@ void print_type(Buf *out, Type type)
         buf_char(out, '>');
 }
 
+/* An opcode with rules of its own for allocating registers overrides the operand's flag. */
+static inline bool may_be_renamed(const Operand *op)
+{
+    DescFlags veto = op->is_def ? DESC_EXTRA_DEF_ALLOC_REQ : DESC_EXTRA_SRC_ALLOC_REQ;
+    return reg_is_physical(op->reg) && !(operand_instr(op)->desc->flags & veto);
+}
+
 static inline void write_reg_flags(Buf *out, const Operand *op, bool leads)
 {
     if (op->is_implicit) {
@@ -112,7 +119,7 @@ static inline void write_reg_flags(Buf *out, const Operand *op, bool leads)
         buf_text(out, "undef ");
     if (op->is_early_clobber)
         buf_text(out, "early-clobber ");
-    if (op->is_renamable && reg_is_physical(op->reg))
+    if (op->is_renamable && may_be_renamed(op))
         buf_text(out, "renamable ");
 }
 

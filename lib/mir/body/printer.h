@@ -39,7 +39,8 @@ bool is_bare_name(Str name);
 /* print_memory.c */
 void write_mem_operand(const Printer *w, const MemOperand *mem);
 
-/* print_asm.c. Each word of the properties stands between `before` and `after`. */
+/* print_asm.c. Each word of the properties stands between `before` and `after`. As in llc's
+ * comments, there is none for the Intel dialect. */
 void write_asm_properties(Buf *out, int64_t properties, const char *before, const char *after);
 void write_asm_group(const Printer *w, int64_t head);
 

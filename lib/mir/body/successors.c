@@ -29,7 +29,8 @@ static uint32_t rounded_share(uint64_t part, uint64_t whole)
     return (uint32_t)((part * PROBABILITY_ONE + whole / 2) / whole);
 }
 
-void normalize_probabilities(U32Vec probabilities)
+/* Returns whether that changed any. */
+static bool rescale(U32Vec probabilities)
 {
     uint64_t sum = 0;
     uint32_t unknown = 0;
@@ -40,14 +41,42 @@ void normalize_probabilities(U32Vec probabilities)
             sum += *entry;
     }
     if (sum == PROBABILITY_ONE && !unknown)
-        return;
-    bool fills_rest = unknown && sum <= PROBABILITY_ONE;
+        return false;
+    bool fills_rest = unknown && sum <= PROBABILITY_ONE, changed = false;
     VEC_FOR_EACH(entry, &probabilities) {
+        uint32_t before = *entry;
         if (*entry == PROBABILITY_UNKNOWN)
             *entry = fills_rest ? (uint32_t)(PROBABILITY_ONE - sum) / unknown : 0;
         else if (!fills_rest)
             *entry = sum ? rounded_share(*entry, sum) : rounded_share(1, probabilities.len);
+        changed |= *entry != before;
     }
+    return changed;
+}
+
+/* Gives the rounding error to the largest, so that the sum is exact. */
+static void absorb_rounding(U32Vec probabilities)
+{
+    uint32_t sum = 0, *largest = probabilities.data;
+    VEC_FOR_EACH(entry, &probabilities) {
+        sum += *entry;
+        largest = *entry > *largest ? entry : largest;
+    }
+    if (sum <= PROBABILITY_ONE + *largest)
+        *largest += PROBABILITY_ONE - sum;
+}
+
+void normalize_probabilities(Block *block)
+{
+    /* Rounding leaves the sum a little off, so llc may print other numbers each time it reads its
+     * own. */
+    enum {
+        MAX_ROUNDS = 4
+    };
+    for (int round = 0; round < MAX_ROUNDS; round++)
+        if (!rescale(block->probabilities) || block->fn->llc_compat)
+            return;
+    absorb_rounding(block->probabilities);
 }
 
 bool probabilities_are_even(const Block *block)
@@ -56,7 +85,7 @@ bool probabilities_are_even(const Block *block)
     if (scaled.len <= 1)
         return true;
     scaled.data = arena_copy(block->fn->arena, scaled.data, scaled.len * sizeof(*scaled.data));
-    normalize_probabilities(scaled);
+    rescale(scaled);
     VEC_FOR_EACH(entry, &scaled)
         if (*entry != PROBABILITY_ONE / scaled.len)
             return false;
