@@ -147,7 +147,9 @@ static bool parse_mem_operands(Parser *p, InstrExtra *extra)
         VEC_RESERVE(p->fn->arena, &p->mems, p->mems.len + 1);
         if (!parse_mem_operand(p, &p->mems.data[p->mems.len++]))
             return false;
-        if (at_line_end(p) || *p->at == '{')
+        /* llc prints a brace here after any opcode, but reads it only after BUNDLE. */
+        if (at_line_end(p) ||
+            (*p->at == '{' && (p->desc->opcode == OP_BUNDLE || !p->fn->llc_compat)))
             break;
         if (!eat_char(p, ','))
             return fail(p, "expected ',' before the next machine memory operand");

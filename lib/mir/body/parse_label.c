@@ -51,7 +51,8 @@ static bool parse_section(Parser *p, BlockPlacement *placement)
 
 static bool parse_unique_id(Parser *p, BlockPlacement *placement)
 {
-    placement->has_id = true;
+    /* llc drops the id unless a flag asks for an address map. */
+    placement->has_id = !p->fn->llc_compat;
     if (!parse_u32(p, &placement->base_id, ""))
         return fail(p, "Unknown BB ID");
     return !char_is(*p->at, CHAR_DIGIT) || parse_u32(p, &placement->clone_id, "") ||

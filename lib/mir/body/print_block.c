@@ -28,9 +28,19 @@ static void write_placement(Attributes *list, const BlockPlacement *placement)
         buf_u64(list->out, placement->section_number);
     if (add_attribute(list, "bb_id ", placement->has_id))
         buf_u64(list->out, placement->base_id);
-    if (placement->clone_id) {
+    if (placement->has_id && placement->clone_id) {
         buf_char(list->out, ' ');
         buf_u64(list->out, placement->clone_id);
+    }
+}
+
+static void write_ir_block(const Printer *w, const IrValue *block)
+{
+    if (block->name.len && w->fn->llc_compat && goes_bare(w->fn, block->name)) {
+        buf_text(w->out, "%ir-block.");
+        buf_str(w->out, block->name);
+    } else {
+        ir_print_value(w->out, block);
     }
 }
 
@@ -39,7 +49,7 @@ void write_label(const Printer *w, const Block *block)
     Buf *out = w->out;
     const IrValue *origin = block->ir_block;
     /* A name after the number has no quoted form, so an odd one becomes an attribute. */
-    bool is_suffix = origin && origin->name.len && (w->is_dump || is_bare_name(origin->name));
+    bool is_suffix = origin && origin->name.len && (w->is_dump || goes_bare(w->fn, origin->name));
     buf_text(out, "bb.");
     buf_u64(out, block->number);
     if (is_suffix) {
@@ -51,7 +61,7 @@ void write_label(const Printer *w, const Block *block)
         ir_print_value(out, origin);
     add_attribute(&list, "machine-block-address-taken", block->is_address_taken);
     if (add_attribute(&list, "ir-block-address-taken ", block->ir_address_taken))
-        ir_print_value(out, block->ir_address_taken);
+        write_ir_block(w, block->ir_address_taken);
     add_attribute(&list, "landing-pad", block->is_landing_pad);
     add_attribute(&list, "inlineasm-br-indirect-target", block->is_inline_asm_target);
     add_attribute(&list, "ehfunclet-entry", block->is_funclet_entry);

@@ -9,10 +9,10 @@
 #include "lib/module/metadata.h"
 #include "lib/target/intrinsics.h"
 
-bool is_bare_name(Str name)
+bool goes_bare(const Func *fn, Str name)
 {
     for (size_t i = 0; i < name.len; i++)
-        if (!char_is(name.ptr[i], CHAR_NAME))
+        if (!char_is(name.ptr[i], CHAR_NAME) && (!fn->llc_compat || (uint8_t)name.ptr[i] < ' '))
             return false;
     return true;
 }
@@ -68,7 +68,7 @@ void print_frame_index(Buf *out, const Func *fn, int32_t index)
     buf_u64(out, frame_object_number(&fn->frame, index));
     /* The name is only a reminder, and has no quoted form. */
     Str name = frame_object(&fn->frame, index)->name;
-    if (name.len && is_bare_name(name)) {
+    if (name.len && goes_bare(fn, name)) {
         buf_char(out, '.');
         buf_str(out, name);
     }
@@ -161,11 +161,10 @@ void write_offset(Buf *out, int64_t offset)
     buf_u64(out, offset < 0 ? -(uint64_t)offset : (uint64_t)offset);
 }
 
-/* llc never quotes a symbol, and then cannot read one such as AIX's .f[PR]. */
 void write_mc_symbol(const Printer *w, const Symbol *symbol)
 {
     buf_text(w->out, "<mcsymbol ");
-    if (w->is_dump || is_bare_name(symbol->name))
+    if (w->is_dump || goes_bare(w->fn, symbol->name))
         buf_str(w->out, symbol->name);
     else
         ir_print_name(w->out, symbol->name);

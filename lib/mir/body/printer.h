@@ -33,8 +33,9 @@ void write_target_flags(const Printer *w, const Operand *op);
 void write_offset(Buf *out, int64_t offset);
 void write_mc_symbol(const Printer *w, const struct Symbol *symbol);
 void write_lane_mask(Buf *out, LaneMask lanes);
-/* Whether `name` can stand without quotes after %stack.N or bb.N. */
-bool is_bare_name(Str name);
+/* Whether to print the name of a block, stack object or symbol as it is. llc always does, even
+ * where it then cannot read it. */
+bool goes_bare(const Func *fn, Str name);
 
 /* print_memory.c */
 void write_mem_operand(const Printer *w, const MemOperand *mem);

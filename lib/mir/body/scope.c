@@ -130,10 +130,11 @@ bool scope_check_vregs(const BodyScope *scope)
     }
     if (!complaints.len)
         return true;
-    /* llc lists them alphabetically, and tests match its order. */
+    /* llc lists them alphabetically, and with no place; tests match that. */
     qsort(complaints.data, complaints.len, sizeof(Complaint), compare_complaints);
     VEC_FOR_EACH(complaint, &complaints)
-        diag_error(fn->diag, complaint->loc, "%.*s", STR_ARG(complaint->message));
+        diag_error(fn->diag, fn->llc_compat ? NO_LOC : complaint->loc, "%.*s",
+                   STR_ARG(complaint->message));
     return false;
 }
 
