@@ -170,7 +170,10 @@ static void write_flags(const Printer *w, uint32_t flags)
 static inline bool start_trailer(InstrText *text, const char *label, bool is_present)
 {
     if (is_present) {
+        bool had_items = text->has_items;
         start_item(text);
+        /* A dump of an instruction without operands has no commas here. */
+        text->has_items = had_items || !text->w->is_dump;
         buf_text(text->w->out, label);
     }
     return is_present;
