@@ -1,5 +1,8 @@
 /* post-ra-dag: writes the dependence graph of every region, and changes nothing. */
 #include "lib/passes/dag_report/report.h"
+#include "lib/support/process.h"
+
+#include <errno.h>
 
 static const ReportFormat *const formats[] = {
     [DAG_TEXT] = &dag_text_format, [DAG_EDGES] = &dag_edges_format, [DAG_JSON] = &dag_json_format,
@@ -50,6 +53,20 @@ static void assemble(const ReportFormat *format, Str parts, Buf *out)
     buf_text(out, format->epilogue);
 }
 
+static bool render_svg(Str dot, Buf *out, Diag *diag)
+{
+    static const char *const command[] = {"dot", "-Tsvg", NULL};
+    int status = process_run(command, &dot, 1, out);
+    if (status < 0 && errno == ENOENT)
+        return diag_error(diag, NO_LOC,
+                          "-dag-format=svg needs Graphviz's 'dot', which is not on the PATH; "
+                          "install Graphviz, or use -dag-format=dot");
+    if (status < 0)
+        return diag_error(diag, NO_LOC, "cannot run Graphviz's 'dot': %s", strerror(errno));
+    return !status || diag_error(diag, NO_LOC,
+                                 "Graphviz's 'dot' failed; -dag-format=dot shows what it was given");
+}
+
 static bool finish_report(const PassOptions *options, Str parts, Buf *out, Diag *diag)
 {
     if (options->dag_format != DAG_SVG) {
@@ -58,7 +75,7 @@ static bool finish_report(const PassOptions *options, Str parts, Buf *out, Diag 
     }
     Buf dot = {0};
     assemble(&dag_dot_format, parts, &dot);
-    bool is_drawn = graphviz_render_svg(buf_view(&dot), out, diag);
+    bool is_drawn = render_svg(buf_view(&dot), out, diag);
     buf_free(&dot);
     return is_drawn;
 }

@@ -50,6 +50,3 @@ static inline void view_print_number(const RegionView *view, const char *before,
     buf_text(view->out, before);
     buf_u64(view->out, number);
 }
-
-/* Runs Graphviz on `dot` and appends the picture to `out`. False after an error in `diag`. */
-bool graphviz_render_svg(Str dot, Buf *out, Diag *diag);
