@@ -8,6 +8,7 @@
 #include "targets/amdgpu/reg_info.h"
 #include "targets/amdgpu/rewrite.h"
 #include "targets/amdgpu/subtarget.h"
+#include "targets/amdgpu/target.h"
 
 typedef struct {
     YamlString reg;
@@ -182,7 +183,7 @@ static bool load_scavenge_slot(const Func *fn, FieldReader *reader, YamlString f
         field_find_stack_object(reader, name.is_fixed, name.number, index))
         return true;
     if (name.number >= count)
-        return field_error(reader, field, 0, "invalid %sframe index %u",
+        return field_error(reader, field, 1, "invalid %sframe index %u",
                            name.is_fixed ? "fixed " : "", name.number);
     *index = (int32_t)(name.number - (name.is_fixed ? count : 0));
     return true;

@@ -6,6 +6,7 @@
 #include "targets/amdgpu/func_info.h"
 #include "targets/amdgpu/reg_info.h"
 #include "targets/amdgpu/subtarget.h"
+#include "targets/amdgpu/target.h"
 
 enum {
     STACK_ALIGNMENT = 16,

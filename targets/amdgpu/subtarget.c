@@ -3,6 +3,7 @@
 
 #include "gen/amdgpu/registers.h"
 #include "lib/target/classes.h"
+#include "targets/amdgpu/target.h"
 
 enum {
     MODE_WAVE64,

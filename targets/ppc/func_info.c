@@ -10,6 +10,7 @@
 #include "lib/mir/func_info.h"
 #include "lib/target/regs.h"
 #include "targets/ppc/subtarget.h"
+#include "targets/ppc/target.h"
 
 /* Calls pass the TOC pointer on, copies and stores save it, and the rest address a symbol by it. */
 static bool treats_x2_as_toc(const Instr *instr)
@@ -102,6 +103,14 @@ static void store(const Func *fn, void *record)
     (void)fn, (void)record;
 }
 
+static uint32_t function_alignment(const Func *fn, bool is_for_size)
+{
+    PpcFamily family = ppc_subtarget(fn->st)->family;
+    bool fetches_16_bytes =
+        family >= PPC_FAMILY_970 && family != PPC_FAMILY_PWR3 && family != PPC_FAMILY_64;
+    return fetches_16_bytes && !is_for_size ? 16 : 4;
+}
+
 static const YamlType no_fields = {.kind = YAML_KIND_RECORD, .size = 1};
 
 const FuncInfoHooks ppc_func_info_hooks = {
@@ -111,4 +120,5 @@ const FuncInfoHooks ppc_func_info_hooks = {
     .finish = finish,
     .store = store,
     .stack_ids = 1 << STACK_NO_ALLOC,
+    .function_alignment = function_alignment,
 };

@@ -7,6 +7,7 @@
 #include "lib/target/classes.h"
 #include "targets/ppc/func_info.h"
 #include "targets/ppc/subtarget.h"
+#include "targets/ppc/target.h"
 
 enum {
     STACK_ALIGNMENT = 16,
@@ -127,10 +128,18 @@ static bool is_caller_preserved(const Func *fn, PhysReg reg)
            !fn->frame.has_opaque_sp_adjustment;
 }
 
+static bool is_set_by_unwinder(const Func *fn, PhysReg reg)
+{
+    bool is_64bit = ppc_is_64bit(fn->st);
+    return fn->ir_function->has_personality &&
+           (reg == (is_64bit ? PPC_X3 : PPC_R3) || reg == (is_64bit ? PPC_X4 : PPC_R4));
+}
+
 const RegHooks ppc_reg_hooks = {
     .is_reserved = is_reserved,
     .callee_saved = callee_saved,
     .largest_legal_superclass = largest_legal_superclass,
     .allocation_order = allocation_order,
     .is_caller_preserved = is_caller_preserved,
+    .is_set_by_unwinder = is_set_by_unwinder,
 };

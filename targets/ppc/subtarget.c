@@ -3,6 +3,7 @@
 
 #include "gen/ppc/registers.h"
 #include "lib/target/classes.h"
+#include "targets/ppc/target.h"
 
 enum {
     MODE_32,

@@ -3,6 +3,7 @@
 #include "lib/mir/func_info.h"
 #include "lib/module/module.h"
 #include "targets/x86/subtarget.h"
+#include "targets/x86/target.h"
 
 typedef struct {
     uint8_t amx_model;
@@ -45,6 +46,12 @@ uint32_t x86_stack_alignment(const Func *fn)
     return keeps_16 ? 16 : 4;
 }
 
+static uint32_t function_alignment(const Func *fn, bool is_for_size)
+{
+    (void)fn;
+    return is_for_size ? 1 : 16;
+}
+
 const FuncInfoHooks x86_func_info_hooks = {
     .format = &format,
     .init = init,
@@ -52,4 +59,5 @@ const FuncInfoHooks x86_func_info_hooks = {
     .store = store,
     .stack_ids = 1 << STACK_NO_ALLOC,
     .stack_alignment = x86_stack_alignment,
+    .function_alignment = function_alignment,
 };

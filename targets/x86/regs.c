@@ -7,6 +7,7 @@
 #include "lib/target/classes.h"
 #include "targets/x86/func_info.h"
 #include "targets/x86/subtarget.h"
+#include "targets/x86/target.h"
 
 enum {
     CC_GRAAL = 107,
@@ -188,9 +189,25 @@ static PhysRegList allocation_order(const Func *fn, const RegClass *rc)
     return platform_order(x86_orders, X86_ORDERS_COUNT, platform_of(fn->st), rc);
 }
 
+/* The exception comes in $rax and its selector in $rdx. Windows' funclets get no selector, and
+ * .NET's get the exception in its place. */
+static bool is_set_by_unwinder(const Func *fn, PhysReg reg)
+{
+    if (!fn->ir_function->has_personality)
+        return false;
+    Str personality = fn->ir_function->personality;
+    bool is_lp64 = x86_subtarget(fn->st)->is_lp64;
+    if (reg == (is_lp64 ? X86_RAX : X86_EAX))
+        return !str_is(personality, "ProcessCLRException");
+    return reg == (is_lp64 ? X86_RDX : X86_EDX) && !str_is(personality, "__CxxFrameHandler3") &&
+           !str_is(personality, "__C_specific_handler") &&
+           !str_starts_with(personality, STR("_except_handler"));
+}
+
 const RegHooks x86_reg_hooks = {
     .is_reserved = is_reserved,
     .callee_saved = callee_saved,
     .largest_legal_superclass = largest_legal_superclass,
     .allocation_order = allocation_order,
+    .is_set_by_unwinder = is_set_by_unwinder,
 };

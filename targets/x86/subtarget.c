@@ -4,6 +4,7 @@
 #include "gen/x86/opcodes.h"
 #include "gen/x86/registers.h"
 #include "lib/target/classes.h"
+#include "targets/x86/target.h"
 
 enum {
     MODE_32,
