@@ -1,0 +1,6 @@
+/* AMDGPU's PeepholeHooks. */
+#pragma once
+
+#include "lib/passes/peephole/hooks.h"
+
+bool amdgpu_remove_compare(Instr *compare);
