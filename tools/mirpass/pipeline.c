@@ -2,6 +2,7 @@
 
 #include "lib/mir/dump.h"
 #include "lib/passes/manager.h"
+#include "lib/passes/registry.h"
 #include "lib/support/clock.h"
 #include "lib/verify/verify.h"
 #include "tools/mirpass/diff.h"
@@ -18,15 +19,20 @@ static void end_phase(Worker *worker, uint32_t phase)
         worker->phase_nanoseconds[phase] += nanoseconds_now() - worker->clock;
 }
 
+static Outcome verdict(const Func *fn, uint32_t findings)
+{
+    if (!findings)
+        return OUTCOME_OK;
+    pass_refuse_code(fn, findings);
+    return OUTCOME_BAD_CODE;
+}
+
 static Outcome verify(Worker *worker, Func *fn, const char *banner)
 {
     start_phase(worker);
     uint32_t findings = verify_function(fn, banner);
     end_phase(worker, PHASE_VERIFY);
-    if (!findings)
-        return OUTCOME_OK;
-    pass_refuse_code(fn, findings);
-    return OUTCOME_BAD_CODE;
+    return verdict(fn, findings);
 }
 
 Outcome pipeline_load(const Pipeline *pipeline, Worker *worker, uint32_t index, Func **fn)
@@ -109,6 +115,11 @@ static Outcome run_one_pass(const Pipeline *pipeline, Worker *worker, Func *fn, 
 
 Outcome pipeline_run(const Pipeline *pipeline, Worker *worker, Func *fn)
 {
+    bool looks_into_code = false;
+    VEC_FOR_EACH(pass, &pipeline->passes.passes)
+        looks_into_code |= *pass != &machine_verifier_pass;
+    if (looks_into_code && verdict(fn, verify_pass_input(fn)))
+        return OUTCOME_BAD_CODE;
     for (uint32_t position = 0; position < pipeline->passes.passes.len; position++) {
         Outcome outcome = run_one_pass(pipeline, worker, fn, position);
         if (outcome)
