@@ -14,7 +14,8 @@ Liveness *liveness_create(const Func *fn)
     uint32_t num_regs = fn->st->tables.num_regs;
     Liveness *liveness = ARENA_NEW(arena, Liveness);
     liveness->live = bitset_create(arena, num_regs);
-    liveness->is_touched = bitset_create(arena, bitset_words(num_regs));
+    liveness->num_words = (uint32_t)bitset_words(num_regs);
+    liveness->touched = bitset_create(arena, liveness->num_words);
     liveness->pristine = func_pristine_regs(fn);
     liveness->first_exit_word = ARENA_ARRAY(arena, uint32_t, fn->blocks.len + 1);
     liveness->newest_note = ARENA_ARRAY(arena, uint32_t, fn->vregs.len);
@@ -24,22 +25,19 @@ Liveness *liveness_create(const Func *fn)
     return liveness;
 }
 
-static void add_exactly(Verifier *v, Reg reg)
+static inline void add_exactly(Liveness *liveness, Reg reg)
 {
-    Liveness *liveness = v->liveness;
-    uint32_t word = reg / 64;
-    if (!liveness->live[word] && !bitset_has(liveness->is_touched, word)) {
-        bitset_add(liveness->is_touched, word);
-        VEC_PUSH(v->fn->arena, &liveness->touched, word);
-    }
-    bitset_add(liveness->live, reg);
+    BitWord *word = &liveness->live[reg / 64];
+    if (!*word)
+        bitset_add(liveness->touched, reg / 64);
+    *word |= (BitWord)1 << reg % 64;
 }
 
 static void start_phys_reg(Verifier *v, Reg reg)
 {
-    add_exactly(v, reg);
+    add_exactly(v->liveness, reg);
     FOR_EACH_SUBREG(sub, v->st, reg)
-        add_exactly(v, sub);
+        add_exactly(v->liveness, sub);
 }
 
 static void end_phys_reg(Verifier *v, Reg reg)
@@ -54,7 +52,7 @@ void liveness_enter_block(Verifier *v, const Block *block)
 {
     v->liveness->block = block->number;
     VEC_FOR_EACH(reg, &v->liveness->pristine)
-        add_exactly(v, *reg);
+        add_exactly(v->liveness, *reg);
     if (!func_has(v->fn, PROPERTY_TRACKS_LIVENESS))
         return;
     VEC_FOR_EACH(live_in, &block->live_ins) {
@@ -68,13 +66,13 @@ void liveness_enter_block(Verifier *v, const Block *block)
 void liveness_leave_block(Verifier *v, const Block *block)
 {
     Liveness *liveness = v->liveness;
-    VEC_FOR_EACH(word, &liveness->touched) {
-        if (liveness->live[*word] && block->succs.len)
-            VEC_PUSH(v->fn->arena, &liveness->exit_words, (RegWord){liveness->live[*word], *word});
-        liveness->live[*word] = 0;
-        bitset_remove(liveness->is_touched, *word);
+    FOR_EACH_BIT(index, liveness->touched, liveness->num_words) {
+        RegWord word = {liveness->live[index], (uint32_t)index};
+        if (word.bits && block->succs.len)
+            VEC_PUSH(v->fn->arena, &liveness->exit_words, word);
+        liveness->live[index] = 0;
+        bitset_remove(liveness->touched, index);
     }
-    liveness->touched.len = 0;
     liveness->first_exit_word[block->number + 1] = liveness->exit_words.len;
 }
 
@@ -201,8 +199,8 @@ void liveness_finish_bundle(Verifier *v)
     while (liveness->ending.len) {
         const Operand *op = VEC_POP(&liveness->ending);
         if (op->kind == OPERAND_REG_MASK) {
-            VEC_FOR_EACH(word, &liveness->touched)
-                liveness->live[*word] &= op->mask->preserved[*word];
+            FOR_EACH_BIT(index, liveness->touched, liveness->num_words)
+                liveness->live[index] &= op->mask->preserved[index];
         } else if (reg_is_virtual(op->reg)) {
             end_vreg(v, op);
         } else {

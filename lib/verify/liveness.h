@@ -38,8 +38,8 @@ typedef struct Liveness {
     OperandList ending, starting;
 
     BitWord *live;
-    BitWord *is_touched; /* by word of `live`; only these need clearing or masking */
-    U32Vec touched;
+    BitWord *touched; /* a bit for each word of `live`; only these need clearing or masking */
+    uint32_t num_words;
     RegVec pristine;
     VEC(RegWord) exit_words; /* what is live at each block's end, in layout order */
     uint32_t *first_exit_word;
@@ -64,10 +64,23 @@ void liveness_leave_block(Verifier *v, const Block *block);
 /* The rest is for after the sweep. */
 
 VRegNote *liveness_add_note(Verifier *v, Reg vreg, uint32_t block);
+
+static inline const VRegNote *note_at(const Liveness *liveness, uint32_t index)
+{
+    return index ? &liveness->notes.data[index] : NULL;
+}
+
+static inline const VRegNote *newest_note(const Liveness *liveness, Reg vreg)
+{
+    return note_at(liveness, liveness->newest_note[vreg_index(vreg)]);
+}
+
 bool phys_reg_is_live_out(const Verifier *v, const Block *block, Reg reg);
 /* Only for a register that a PHI reads from `block`, and after trace_vregs. */
 bool phi_input_is_live_out(const Verifier *v, const Block *block, Reg reg);
 
+/* Takes registers out of `crosses_edge` that dominance shows to be sound without a trace. */
+void dismiss_plain_vregs(Verifier *v);
 /* Finds the faults that verify_vreg_traces reports. */
 void trace_vregs(Verifier *v);
 void verify_vreg_traces(Verifier *v);

@@ -23,13 +23,18 @@ static const char *describe_frame(const Verifier *v, CallFrame frame)
     return str_format(v->fn->arena, "(%d, %d)", (int32_t)-frame.bytes, frame.is_open).ptr;
 }
 
-/* A register where a size belongs balances nothing, so the sequence is reported as uneven. */
-static uint32_t size_operand(const Instr *instr, uint32_t position)
+static uint32_t size_operand(Verifier *v, const Instr *instr, uint32_t position)
 {
     if (position >= instr->num_ops)
         return 0;
     const Operand *op = &instr->ops[position];
-    return operand_is_imm(op) ? (uint32_t)op->imm : INT32_MAX - instr->id;
+    if (operand_is_imm(op))
+        return (uint32_t)op->imm;
+    /* llc takes an address for the size, and goes on to find the sequence uneven. */
+    if (v->fn->llc_compat)
+        return INT32_MAX - instr->id;
+    report_operand(v, op, "Call frame size must be an immediate");
+    return 0;
 }
 
 static void verify_adjusts_stack(Verifier *v, const Instr *instr)
@@ -43,13 +48,15 @@ static CallFrame open_frame(Verifier *v, const Instr *instr, CallFrame frame)
     if (frame.is_open)
         report_instr(v, instr, "FrameSetup is after another FrameSetup");
     verify_adjusts_stack(v, instr);
+    frame.bytes += size_operand(v, instr, 0);
     /* The second operand is what was pushed before the sequence began. */
-    return (CallFrame){frame.bytes + size_operand(instr, 0) + size_operand(instr, 1), true};
+    frame.bytes += size_operand(v, instr, 1);
+    return (CallFrame){frame.bytes, true};
 }
 
 static CallFrame close_frame(Verifier *v, const Instr *instr, CallFrame frame)
 {
-    uint32_t released = size_operand(instr, 0);
+    uint32_t released = size_operand(v, instr, 0);
     uint32_t claimed = (int32_t)frame.bytes < 0 ? -frame.bytes : frame.bytes;
     if (!frame.is_open) {
         report_instr(v, instr, "FrameDestroy is not after a FrameSetup");
@@ -63,7 +70,7 @@ static CallFrame close_frame(Verifier *v, const Instr *instr, CallFrame frame)
 }
 
 static CallFrame follow_block(Verifier *v, const Block *block, CallFrame frame,
-                              CallFrameOpcodes opcodes)
+                              const CallFrameInstrs *found)
 {
     if (block->call_frame_size != frame.bytes) {
         report_block(v, block,
@@ -73,10 +80,12 @@ static CallFrame follow_block(Verifier *v, const Block *block, CallFrame frame,
                       "predecessor %d",
                       block->call_frame_size, (int32_t)frame.bytes);
     }
-    FOR_EACH_BUNDLE(instr, block) {
-        if (instr->opcode == opcodes.open)
+    const uint32_t *bounds = &found->block_starts[block->number];
+    for (uint32_t at = bounds[0]; at < bounds[1]; at++) {
+        const Instr *instr = found->instrs.data[at];
+        if (instr->opcode == found->opcodes.open)
             frame = open_frame(v, instr, frame);
-        else if (instr->opcode == opcodes.close)
+        else
             frame = close_frame(v, instr, frame);
     }
     return frame;
@@ -120,16 +129,15 @@ static void verify_closed_at_return(Verifier *v, const Block *block, CallFrame f
         report_block(v, block, "A return block ends with a nonzero stack adjustment.");
 }
 
-void verify_call_frames(Verifier *v)
+void verify_call_frames(Verifier *v, const CallFrameInstrs *found)
 {
-    CallFrameOpcodes opcodes = v->hooks->call_frame_opcodes(v->st);
     BlockFrames *frames = ARENA_ARRAY(v->fn->arena, BlockFrames, v->fn->blocks.len);
     for (uint32_t i = 0; i < v->walk.num_reached; i++) {
         const Block *block = v->walk.preorder[i], *parent = v->walk.steps[block->number].parent;
         BlockFrames *own = &frames[block->number];
         if (parent)
             own->on_entry = frames[parent->number].on_exit;
-        own->on_exit = follow_block(v, block, own->on_entry, opcodes);
+        own->on_exit = follow_block(v, block, own->on_entry, found);
         compare_with_neighbours(v, block, frames);
         verify_closed_at_return(v, block, own->on_exit);
     }

@@ -12,12 +12,20 @@ typedef struct {
     const Instr *named_by; /* the last PHI that had an input from it */
 } NeighbourMarks;
 
+/* The instructions that open and close call sequences, in layout order. */
+typedef struct {
+    CallFrameOpcodes opcodes;
+    VEC(const Instr *) instrs;
+    uint32_t *block_starts; /* by block number, and then the end */
+} CallFrameInstrs;
+
 typedef struct {
     Func *fn;
     const Subtarget *st;
     const VerifyHooks *hooks;
     BlockWalk walk;
     struct Liveness *liveness;
+    CallFrameInstrs call_frames; /* gathered by the sweep */
 
     NeighbourMarks *marks; /* by block number; see mark_neighbours */
     uint32_t mark;
@@ -66,7 +74,7 @@ static inline bool is_marked_succ(const Verifier *v, const Block *block)
 }
 
 /* stack.c */
-void verify_call_frames(Verifier *v);
+void verify_call_frames(Verifier *v, const CallFrameInstrs *found);
 void verify_stack_protector(Verifier *v);
 
 /* operands.c */

@@ -107,12 +107,16 @@ static void verify_instr(Verifier *v, const Instr *instr, BlockProgress *progres
 static void sweep_block(Verifier *v, const Block *block)
 {
     BlockProgress progress = {0};
+    CallFrameInstrs *frames = &v->call_frames;
     verify_block(v, block);
     liveness_enter_block(v, block);
     FOR_EACH_INSTR(instr, block) {
         verify_bundle_links(v, instr);
-        if (!instr->bundled_with_prev)
+        if (!instr->bundled_with_prev) {
             verify_terminators_come_last(v, instr, &progress);
+            if (instr->opcode == frames->opcodes.open || instr->opcode == frames->opcodes.close)
+                VEC_PUSH(v->fn->arena, &frames->instrs, instr);
+        }
         verify_instr(v, instr, &progress);
         if (!instr->next || !instr->next->bundled_with_prev)
             liveness_finish_bundle(v);
@@ -120,6 +124,7 @@ static void sweep_block(Verifier *v, const Block *block)
     if (block->last && block->last->bundled_with_next)
         report_instr(v, block->last, "BundledSucc flag set on last instruction in block");
     liveness_leave_block(v, block);
+    frames->block_starts[block->number + 1] = frames->instrs.len;
 }
 
 /* Without debug info nothing refers to the numbers, and they may repeat. */
@@ -156,28 +161,56 @@ static void verify_across_blocks(Verifier *v)
         verify_debug_numbers(v);
 }
 
+static Verifier verifier_create(Func *fn, const char *banner)
+{
+    const VerifyHooks *hooks = fn->st->target->verify;
+    return (Verifier){
+        .fn = fn,
+        .st = fn->st,
+        .hooks = hooks,
+        .walk = block_walk(fn, FIRST_SUCCESSOR_FIRST),
+        .liveness = liveness_create(fn),
+        .call_frames = {.opcodes = hooks->call_frame_opcodes(fn->st),
+                        .block_starts = ARENA_ARRAY(fn->arena, uint32_t, fn->blocks.len + 1)},
+        .marks = ARENA_ARRAY(fn->arena, NeighbourMarks, fn->blocks.len),
+        .banner = banner,
+    };
+}
+
+/* Without `call_frames` from an earlier run, their rules wait until the sweep has found them. */
+static void verify_all(Verifier *v, const CallFrameInstrs *call_frames)
+{
+    const Func *fn = v->fn;
+    if (func_has(fn, PROPERTY_NO_VREGS) && fn->vregs.len)
+        report_func(v, fn->loc, "Function has NoVRegs property but there are VReg operands");
+    if (!fn->blocks.len)
+        return;
+    verify_edge_lists(v);
+    if (call_frames)
+        verify_call_frames(v, call_frames);
+    verify_stack_protector(v);
+    FOR_EACH_BLOCK(block, fn)
+        sweep_block(v, block);
+    if (!call_frames)
+        verify_call_frames(v, &v->call_frames);
+    verify_across_blocks(v);
+}
+
 uint32_t verify_function(Func *fn, const char *banner)
 {
     if (func_has(fn, PROPERTY_FAILED_ISEL))
         return 0;
-    Verifier v = {.fn = fn,
-                  .st = fn->st,
-                  .hooks = fn->st->target->verify,
-                  .walk = block_walk(fn, FIRST_SUCCESSOR_FIRST),
-                  .liveness = liveness_create(fn),
-                  .marks = ARENA_ARRAY(fn->arena, NeighbourMarks, fn->blocks.len),
-                  .banner = banner};
+    size_t report_start = fn->diag->text.len;
+    Verifier quick = verifier_create(fn, banner);
+    verify_all(&quick, NULL);
+    if (!quick.num_findings)
+        return 0;
 
-    if (func_has(fn, PROPERTY_NO_VREGS) && fn->vregs.len)
-        report_func(&v, fn->loc, "Function has NoVRegs property but there are VReg operands");
-    if (fn->blocks.len) {
-        verify_edge_lists(&v);
-        verify_call_frames(&v);
-        verify_stack_protector(&v);
-        FOR_EACH_BLOCK(block, fn)
-            sweep_block(&v, block);
-        verify_across_blocks(&v);
-    }
-    report_finish(&v);
-    return v.num_findings;
+    /* llc reports on call frames first. Good code is spared a walk of its own for them, and bad
+     * code is checked again to get the order right. */
+    fn->diag->text.len = report_start;
+    Verifier ordered = verifier_create(fn, banner);
+    verify_all(&ordered, &quick.call_frames);
+    report_finish(&ordered);
+    return ordered.num_findings;
 }

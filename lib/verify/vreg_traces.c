@@ -8,6 +8,11 @@
 
 #include <stdlib.h>
 
+/* With fewer, no trace is long enough to be worth avoiding. */
+enum {
+    MANY_BLOCKS = 512,
+};
+
 typedef struct {
     BitWord provided, killed;
     BitWord needed;  /* at the block's end, and not provided by it */
@@ -25,13 +30,6 @@ typedef struct {
     BitWord *queue;
     uint32_t queue_len, queue_start;
 } Trace;
-
-#define NOTE_AT(trace, index) ((index) ? &(trace)->v->liveness->notes.data[index] : NULL)
-
-static const VRegNote *first_note(const Trace *trace, unsigned bit)
-{
-    return NOTE_AT(trace, trace->v->liveness->newest_note[vreg_index(trace->regs[bit])]);
-}
 
 static BlockBits *touch(Trace *trace, uint32_t block)
 {
@@ -65,8 +63,9 @@ static void need_on_exit(Trace *trace, uint32_t block, BitWord regs)
 
 static void seed(Trace *trace, unsigned bit)
 {
+    const Liveness *liveness = trace->v->liveness;
     BitWord reg = (BitWord)1 << bit;
-    FOR_EACH_LINKED(note, first_note(trace, bit), NOTE_AT(trace, note->older))
+    FOR_EACH_LINKED(note, newest_note(liveness, trace->regs[bit]), note_at(liveness, note->older))
     {
         BlockBits *bits = touch(trace, note->block);
         bits->provided |= note->is_live ? reg : 0;
@@ -74,7 +73,7 @@ static void seed(Trace *trace, unsigned bit)
         if (note->is_read_on_entry)
             need_on_entry(trace, note->block, reg);
     }
-    FOR_EACH_LINKED(note, first_note(trace, bit), NOTE_AT(trace, note->older))
+    FOR_EACH_LINKED(note, newest_note(liveness, trace->regs[bit]), note_at(liveness, note->older))
     if (note->is_read_on_exit)
         need_on_exit(trace, note->block, reg);
 }
@@ -139,7 +138,7 @@ static void record_faults(const Trace *trace, const Paths *paths, unsigned bit)
     Arena *arena = v->fn->arena;
     BitWord mask = (BitWord)1 << bit;
     TraceFault undefined = {.reg = trace->regs[bit], .loc = v->fn->loc};
-    FOR_EACH_LINKED(note, first_note(trace, bit), NOTE_AT(trace, note->older))
+    FOR_EACH_LINKED(note, newest_note(liveness, trace->regs[bit]), note_at(liveness, note->older))
     {
         uint32_t block = note->block;
         if (note->was_killed && trace->blocks[block].needed & mask)
@@ -198,6 +197,8 @@ void trace_vregs(Verifier *v)
     const Func *fn = v->fn;
     VEC_FOR_EACH(phi, &v->liveness->phis)
         note_phi_inputs(v, *phi);
+    if (fn->blocks.len >= MANY_BLOCKS)
+        dismiss_plain_vregs(v);
 
     Trace trace = {.v = v,
                    .blocks = ARENA_ARRAY(fn->arena, BlockBits, fn->vregs.len ? fn->blocks.len : 1),
