@@ -32,5 +32,11 @@ bool parse_block_ref(BodyScope *scope, Snippet snippet, Block **block);
 bool parse_stack_object_ref(BodyScope *scope, Snippet snippet, int32_t *frame_index);
 /* !N, !DIExpression(...) or !DILocation(...). */
 bool parse_metadata_ref(BodyScope *scope, Snippet snippet, const struct Metadata **node);
+
+typedef VEC(const struct Metadata *) MetadataVec;
+
+/* One or more of those with nothing between, as llc prints the variables that share a stack slot.
+ */
+bool parse_metadata_run(BodyScope *scope, Snippet snippet, MetadataVec *nodes);
 /* All the entries of machineMetadataNodes, which may refer to each other. */
 bool parse_machine_metadata(BodyScope *scope, const Snippet *entries, uint32_t count);

@@ -72,6 +72,18 @@ bool parse_metadata_ref(BodyScope *scope, Snippet snippet, const Metadata **node
     return close_snippet(&p, parse_metadata(&p, node), "metadata node");
 }
 
+bool parse_metadata_run(BodyScope *scope, Snippet snippet, MetadataVec *nodes)
+{
+    Parser p = open_snippet(scope, snippet);
+    do {
+        const Metadata *node;
+        if (!parse_metadata(&p, &node))
+            return report_failure(&p);
+        VEC_PUSH(scope->fn->arena, nodes, node);
+    } while (*p.at == '!' || at_metadata_ref(&p));
+    return close_snippet(&p, true, "metadata node");
+}
+
 /* Reports `error` at the entry whose text it points into. */
 static bool report_in_entries(const Func *fn, IrError error, const Snippet *entries, uint32_t count)
 {
