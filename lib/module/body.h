@@ -45,3 +45,9 @@ uint32_t ir_value_address_space(IrBody *body, const IrValue *value);
 bool ir_is_pointer(IrBody *body, const IrValue *value);
 /* The type of what a global variable holds. */
 const IrType *ir_global_type(IrBody *body, const IrGlobal *global);
+/* A variable's `align`, or 0. */
+uint64_t ir_global_align(IrBody *body, const IrGlobal *global);
+/* Whether the linker may put another definition in its place. */
+bool ir_is_interposable(const IrModule *module, const IrGlobal *global);
+/* What an alias stands for; NULL for other globals. */
+const IrValue *ir_aliasee(IrBody *body, const IrGlobal *global);

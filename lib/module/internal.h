@@ -92,6 +92,8 @@ struct IrBody {
     uint32_t next_number;
     VEC(IrInstruction *) instructions;
     VEC(IrBlock *) blocks;
+    bool has_uses;
+    IntMap uses; /* from the address of a value to its first IrUse */
 
     StrMap types, constants, inline_nodes; /* by the text that llc prints */
     IntMap pointer_types;

@@ -5,7 +5,7 @@
 #include "lib/module/metadata.h"
 
 typedef enum {
-    IR_OP_OTHER, /* one that no analysis tells apart, or that could not be read */
+    IR_OP_OTHER, /* one that no analysis tells apart */
     IR_OP_ALLOCA,
     IR_OP_LOAD,
     IR_OP_STORE,
@@ -74,7 +74,7 @@ typedef enum {
 typedef struct IrBlock IrBlock;
 
 typedef struct {
-    const IrValue *callee; /* NULL for inline assembly */
+    const IrGlobal *callee; /* NULL unless it is a function, called directly */
     IrAttributes attributes, result_attributes;
     const IrAttributes *argument_attributes;
     uint32_t num_arguments; /* the operands of bundles follow these */
@@ -90,7 +90,8 @@ typedef struct IrOperation {
     uint32_t num_operands;
     const IrBlock *const *blocks; /* where a phi's operands come from, or a terminator goes */
     uint32_t num_blocks;
-    Str predicate; /* of a comparison: "eq", "ult"... */
+    Str predicate;  /* of a comparison: "eq", "ult"... */
+    uint64_t align; /* of an alloca */
     const IrCall *call;
 } IrOperation;
 
@@ -109,6 +110,31 @@ struct IrBlock {
     uint32_t index;      /* in its function */
     uint32_t first, end; /* its instructions */
 };
+
+typedef struct IrUse {
+    const IrValue *user;
+    uint32_t position; /* among its operands */
+    const struct IrUse *next;
+} IrUse;
+
+/* NULL unless `value` is an instruction or a constant expression. Casts and binary operations
+ * always have their operands, and so on: an instruction that lacks some is IR_OP_OTHER. */
+const IrOperation *ir_operation(IrBody *body, const IrValue *value);
+/* Of an argument or instruction. The first call reads the whole function. */
+const IrUse *ir_uses(IrBody *body, const IrValue *value);
+/* The block's last instruction, or NULL if it is empty. */
+const IrOperation *ir_terminator(IrBody *body, const IrBlock *block);
+const IrBlock *ir_entry_block(IrBody *body);
+/* An attachment such as "range"; NULL if it is absent or `value` is no instruction. */
+const Metadata *ir_attachment(IrBody *body, const IrValue *value, const char *name);
+
+/* An attribute that the call or else its callee has, or NULL. */
+const IrAttribute *ir_call_attribute(const IrCall *call, const char *name);
+const IrAttribute *ir_result_attribute(IrBody *body, const IrCall *call, const char *name);
+const IrAttribute *ir_argument_attribute(IrBody *body, const IrCall *call, uint32_t position,
+                                         const char *name);
+/* Whether the callee is the intrinsic `name`, with or without the suffixes of an overload. */
+bool ir_calls_intrinsic(const IrCall *call, const char *name);
 
 static inline bool ir_is_binary(IrOpcode opcode)
 {

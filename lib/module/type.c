@@ -265,11 +265,3 @@ const IrType *ir_parse_type(IrBody *body, Str text, IrError *error)
     const IrType *type = ir_read_type(body, &c);
     return type && cursor_peek(&c) ? no_type(&c, "expected end of string") : type;
 }
-
-const IrType *ir_global_type(IrBody *body, const IrGlobal *global)
-{
-    if (global->kind == IR_GLOBAL_FUNCTION)
-        return NULL;
-    Cursor c = module_cursor(body->module, global->type_at);
-    return ir_read_type(body, &c);
-}
