@@ -30,7 +30,8 @@ typedef struct {
     VEC(Operand) operands;
     VEC(WrittenTie) ties;
     VEC(MemOperand) mems;
-    uint32_t *successor_marks; /* for infer_successors */
+    const char *known_line_end; /* the last one that was searched for */
+    uint32_t *successor_marks;  /* for infer_successors */
 } Parser;
 
 enum {

@@ -24,16 +24,24 @@ static Parser open_body(BodyScope *scope, Str body)
     return parser_open(scope, body, source_loc(scope->fn->diag->source, body.ptr));
 }
 
+static inline const char *skip_blanks(const char *at)
+{
+    while (has_prefix(at, "  "))
+        at += 2;
+    while (*at == ' ' || *at == '\t')
+        at++;
+    return at;
+}
+
 /* Moves to the first token of the line that starts at `line`. */
 static inline void start_line(Parser *p, const char *line)
 {
-    while (has_prefix(line, "  "))
-        line += 2;
-    advance(p, line);
+    advance(p, skip_blanks(line));
 }
 
-/* The newline that ends the line at `at`, given that a comment may span several. */
-static const char *commented_line_end(const Parser *p, const char *at)
+/* The newline that ends the line at `at`, given that a comment may span several. Once one is left
+ * open, no other can close, and `may_have_comments` is cleared. */
+static const char *commented_line_end(const Parser *p, const char *at, bool *may_have_comments)
 {
     char quote = 0;
     for (; *at != '\n'; at++) {
@@ -43,6 +51,10 @@ static const char *commented_line_end(const Parser *p, const char *at)
             quote = *at;
         } else if (*at == ';' || *at == '/') {
             const char *after = skip_gap(p, at);
+            if (has_prefix(after, "/*")) {
+                *may_have_comments = false;
+                return line_end(p, after);
+            }
             at = after > at ? after - 1 : at;
         }
     }
@@ -50,16 +62,19 @@ static const char *commented_line_end(const Parser *p, const char *at)
 }
 
 /* From within a line, moves to the next label, or to the end of the body. */
-static void seek_label(Parser *p, bool may_have_comments)
+static void seek_label(Parser *p, bool *may_have_comments)
 {
     do {
-        const char *line =
-            1 + (may_have_comments ? commented_line_end(p, p->at) : line_end(p, p->at));
+        const char *line = 1 + (*may_have_comments ? commented_line_end(p, p->at, may_have_comments)
+                                                   : line_end(p, p->at));
         if (line == p->end) {
             p->at = line;
             return;
         }
-        start_line(p, line);
+        /* Comments are looked into only while they can be closed. */
+        p->at = skip_blanks(line);
+        if (*may_have_comments && *p->at == '/')
+            p->at = skip_gap(p, p->at);
     } while (!has_prefix(p->at, "bb."));
 }
 
@@ -99,7 +114,7 @@ bool body_parse_blocks(BodyScope *scope, Str body)
             return report_failure(p);
         }
         const char *start = p->at;
-        seek_label(p, may_have_comments);
+        seek_label(p, &may_have_comments);
         VEC_PUSH(p->fn->arena, &scope->block_texts, str_between(start, p->at));
     }
     return true;
@@ -193,17 +208,23 @@ static void add_inferred_successors(Parser *p, Block *block)
     normalize_probabilities(block);
 }
 
+enum {
+    /* Probabilities are scaled after each `successors:` line, but past this many only at the end,
+     * so that the time does not grow with the square. */
+    MAX_SCALED_LINES = 64,
+};
+
 static bool parse_block_text(Parser *p, Block *block, Str text)
 {
     const char *end = str_end(text);
-    bool lists_successors = false;
+    unsigned successor_lines = 0;
     p->at = text.ptr;
     while (seek_token(p, end)) {
         if (eat_word(p, "successors")) {
             if (!parse_list(p, block, parse_successor))
                 return false;
-            normalize_probabilities(block);
-            lists_successors = true;
+            if (++successor_lines <= MAX_SCALED_LINES)
+                normalize_probabilities(block);
         } else if (!eat_word(p, "liveins")) {
             break;
         } else if (!parse_list(p, block, parse_live_in)) {
@@ -213,8 +234,10 @@ static bool parse_block_text(Parser *p, Block *block, Str text)
     while (seek_token(p, end))
         if (!parse_instr(p, block) || (*p->at == '{' && !parse_bundle(p, block, end)))
             return false;
-    if (!lists_successors)
+    if (!successor_lines)
         add_inferred_successors(p, block);
+    else if (successor_lines > MAX_SCALED_LINES)
+        normalize_probabilities(block);
     return true;
 }
 

@@ -64,7 +64,8 @@ static bool parse_ir_block_attribute(Parser *p, const IrValue **ir_block)
     Ref ref = classify_ref(p->at);
     if (ref.kind != REF_IR_BLOCK)
         return fail(p, "expected basic block after 'ir_block_address_taken'");
-    if (*ref.key != '"' && *skip_class(ref.key, CHAR_DIGIT) != ')' &&
+    char after_slot = *skip_class(ref.key, CHAR_DIGIT);
+    if (*ref.key != '"' && after_slot != ')' && after_slot != ',' &&
         (*ir_block = find_odd_ir_block(p, ref.key, ",)"))) {
         advance(p, ref.key + (*ir_block)->name.len);
         return true;

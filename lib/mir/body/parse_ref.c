@@ -217,7 +217,9 @@ bool parse_metadata(Parser *p, const Metadata **node)
         return parse_numbered_metadata(p, node);
     if (*p->at != '!' && !at_metadata_ref(p))
         return fail(p, "expected a metadata node");
-    Str line = str_between(p->at, line_end(p, p->at)), rest = line;
+    if (!p->known_line_end || p->known_line_end < p->at)
+        p->known_line_end = line_end(p, p->at);
+    Str line = str_between(p->at, p->known_line_end), rest = line;
     IrError error = {0};
     if (!(*node = md_parse(p->fn->ir_body, &rest, &error)))
         return fail_in_module(p, line, error);
