@@ -15,8 +15,10 @@
 #define CRITICAL_FILL "#ffe9a8"
 
 enum {
-    MAX_OPERAND_BYTES = 28,
-    WRAP_COLUMN = 30,
+    MAX_WORD_BYTES = 36,
+    MAX_NAME_BYTES = 80,
+    MAX_TOOLTIP_BYTES = 2000, /* older releases of Graphviz refuse strings of 16 KB */
+    WRAP_COLUMN = 38,
 };
 
 static const struct {
@@ -28,15 +30,25 @@ static const struct {
     [DEP_CLUSTER] = {ARTIFICIAL_COLOUR, "dotted"},
 };
 
-/* Graphviz expands backslash sequences such as \N even inside HTML labels. */
-static void write_text(Buf *out, Str text)
+/* Graphviz expands sequences such as \N once in a label, and twice in a tooltip. */
+#define LABEL_BACKSLASH "\\\\"
+#define TOOLTIP_BACKSLASH LABEL_BACKSLASH LABEL_BACKSLASH
+
+/* Cuts `text` to at most `limit` bytes and an ellipsis. */
+static void write_text(Buf *out, Str text, size_t limit, const char *backslash)
 {
-    for (const char *slash; (slash = str_find(text, STR("\\")));) {
-        Str before = str_split(&text, *slash);
-        buf_xml_text(out, before);
-        buf_text(out, "\\\\");
+    bool is_cut = text.len > limit;
+    if (is_cut) {
+        text.len = limit;
+        while (text.len && (text.ptr[text.len] & 0xc0) == 0x80)
+            text.len--;
+    }
+    while (str_find(text, STR("\\"))) {
+        buf_xml_text(out, str_split(&text, '\\'));
+        buf_text(out, backslash);
     }
     buf_xml_text(out, text);
+    buf_text(out, is_cut ? "\u2026" : "");
 }
 
 /* Functions are written apart from each other, so their place in the file makes names unique. */
@@ -57,16 +69,12 @@ static Str operand_text(RegionView *view, const Operand *op)
 {
     Buf *text = &view->text;
     text->len = 0;
+    if (operand_is_reg(op) && !op->reg)
+        return STR("_"); /* MIR's short spelling of $noreg */
     if (operand_is_reg(op) && !op->subreg)
         print_reg(text, view->graph->fn, op->reg);
     else
         dump_operand(text, op, (Type){0});
-    if (text->len > MAX_OPERAND_BYTES) {
-        text->len = MAX_OPERAND_BYTES - 1;
-        while (text->len && (text->data[text->len] & 0xc0) == 0x80)
-            text->len--;
-        buf_text(text, "\u2026");
-    }
     return buf_view(text);
 }
 
@@ -79,7 +87,7 @@ static size_t write_word(RegionView *view, size_t column, const char *separator,
         buf_text(view->out, "<br/>");
         column = 0;
     }
-    write_text(view->out, word);
+    write_text(view->out, word, MAX_WORD_BYTES, LABEL_BACKSLASH);
     return column + word.len;
 }
 
@@ -117,11 +125,13 @@ static void write_node(RegionView *view, uint32_t number)
     buf_text(view->out, "</font>>");
     if (node->instr) {
         buf_text(view->out, ", tooltip=\"");
-        write_text(view->out, view_instr_text(view, node->instr));
+        write_text(view->out, view_instr_text(view, node->instr), MAX_TOOLTIP_BYTES,
+                   TOOLTIP_BACKSLASH);
         buf_char(view->out, '"');
     }
     if (view_is_on_path(view, number))
-        buf_text(view->out, ", fillcolor=\"" CRITICAL_FILL "\", color=\"#222222\", penwidth=2");
+        buf_text(view->out, ", fillcolor=\"" CRITICAL_FILL
+                            "\", color=\"#222222\", penwidth=2, group=critical");
     buf_text(view->out, is_exit ? ", style=\"filled,dashed\"];\n" : "];\n");
 }
 
@@ -149,7 +159,7 @@ static void write_edge(RegionView *view, uint32_t from, const DepEdge *edge)
     buf_text(out, "\", label=\" ");
     if (edge->reg) {
         Operand reg = use_operand(edge->reg, 0);
-        write_text(out, operand_text(view, &reg));
+        write_text(out, operand_text(view, &reg), MAX_WORD_BYTES, LABEL_BACKSLASH);
         buf_char(out, ' ');
     }
     view_print_number(view, "+", edge->latency);
@@ -169,13 +179,41 @@ static void write_edges(RegionView *view, uint32_t from)
     }
 }
 
+typedef struct {
+    uint32_t top, bottom, rows;
+} Chain;
+
+/* The path with the most edges, whose ends Graphviz will put in the first and the last row. */
+static Chain tallest_chain(const DepGraph *graph)
+{
+    ArenaMark mark = arena_mark(graph->fn->arena);
+    Chain *ending_at = ARENA_ARRAY(graph->fn->arena, Chain, graph->num_nodes + 1), tallest = {0};
+    for (uint32_t node = 0; node <= graph->num_nodes; node++) {
+        Chain *chain = &ending_at[node];
+        *chain = (Chain){node, node, 1};
+        VEC_FOR_EACH(edge, &graph->nodes[node].preds)
+            if (ending_at[edge->node].rows >= chain->rows)
+                *chain = (Chain){ending_at[edge->node].top, node, ending_at[edge->node].rows + 1};
+        if (chain->rows > tallest.rows)
+            tallest = *chain;
+    }
+    arena_rewind(graph->fn->arena, mark);
+    return tallest;
+}
+
+/* Invisible edges hang each region below the last. Since a function does not know its neighbours,
+ * every part of the file ends with the first half of such an edge, and the next one completes it.
+ */
 static void write_region(RegionView *view)
 {
     const DepGraph *graph = view->graph;
     view_analyse(view);
+    Chain chain = tallest_chain(graph);
+    write_node_name(view, chain.top);
+    buf_text(view->out, " [style=invis, weight=5];\n");
     write_name(view, "  subgraph cluster_");
     buf_text(view->out, " {\n    label=<<b>");
-    write_text(view->out, graph->fn->name);
+    write_text(view->out, graph->fn->name, MAX_NAME_BYTES, LABEL_BACKSLASH);
     buf_text(view->out, " </b> ");
     view_print_summary(view);
     buf_text(view->out, ">;\n");
@@ -185,7 +223,9 @@ static void write_region(RegionView *view)
         write_node(view, graph->num_nodes);
     for (uint32_t node = 0; node < graph->num_nodes; node++)
         write_edges(view, node);
-    buf_text(view->out, "  }\n");
+    buf_text(view->out, "  }\n  ");
+    write_node_name(view, chain.bottom);
+    buf_text(view->out, " -> ");
 }
 
 #define LEGEND_ENTRY(colour, line, name)                                                           \
@@ -197,9 +237,9 @@ static void write_region(RegionView *view)
 static const char prologue[] =
     "digraph dependences {\n"
     "  graph [fontname=\"Helvetica\", fontsize=13, labeljust=l, color=\"#bbbbbb\", style=rounded,\n"
-    "         bgcolor=white, nodesep=0.2, ranksep=0.22, pack=16, packmode=\"array_il1\"];\n"
+    "         bgcolor=white, nodesep=0.2, ranksep=0.28, mclimit=4];\n"
     "  node [shape=box, style=\"filled,rounded\", fillcolor=\"#f6f6f6\", color=\"#999999\",\n"
-    "        fontname=\"Helvetica\", fontsize=11, margin=\"0.08,0.04\", height=0.3];\n"
+    "        fontname=\"Helvetica\", fontsize=11, margin=\"0.09,0.05\", height=0.3];\n"
     "  edge [fontname=\"Helvetica\", fontsize=10, arrowsize=0.7, penwidth=1.2];\n"
     "  legend [shape=plain, style=solid, label=<<table border=\"0\" cellspacing=\"7\"><tr>\n"
     LEGEND_ENTRY(DATA_COLOUR, SOLID, "data")
@@ -211,12 +251,13 @@ static const char prologue[] =
     "    <td bgcolor=\"" CRITICAL_FILL "\" border=\"2\" style=\"rounded\" cellpadding=\"4\">"
     "critical path</td>\n"
     "    <td>+N: latency</td><td>cycle: earliest start</td>\n"
-    "  </tr></table>>];\n";
+    "  </tr></table>>];\n"
+    "  legend -> ";
 // clang-format on
 
 const ReportFormat dag_dot_format = {
     .prologue = prologue,
-    .epilogue = "}\n",
+    .epilogue = "end [style=invis];\n  end [style=invis, shape=point, height=0];\n}\n",
     .separator = "",
     .region = write_region,
     .function_end = "",

@@ -63,8 +63,9 @@ static bool render_svg(Str dot, Buf *out, Diag *diag)
                           "install Graphviz, or use -dag-format=dot");
     if (status < 0)
         return diag_error(diag, NO_LOC, "cannot run Graphviz's 'dot': %s", strerror(errno));
-    return !status || diag_error(diag, NO_LOC,
-                                 "Graphviz's 'dot' failed; -dag-format=dot shows what it was given");
+    return !status ||
+           diag_error(diag, NO_LOC,
+                      "Graphviz's 'dot' failed; -dag-format=dot shows what it was given");
 }
 
 static bool finish_report(const PassOptions *options, Str parts, Buf *out, Diag *diag)
