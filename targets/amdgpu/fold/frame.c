@@ -83,6 +83,8 @@ static Opcode vector_opcode(const Subtarget *st, Opcode scalar, bool has_literal
     case AMDGPU_S_OR_B32:
         vop3 = AMDGPU_V_OR_B32_e64;
         break;
+    case AMDGPU_S_MUL_I32: /* has no 32-bit form */
+        return has_literal && !AMDGPU_HAS(st, vop3_literal) ? NO_OPCODE : AMDGPU_V_MUL_LO_U32_e64;
     default:
         return NO_OPCODE;
     }
