@@ -225,7 +225,7 @@ const char *gcn_verify_scalar_sources(const Instr *instr)
     if (instr->opcode == AMDGPU_V_ACCVGPR_WRITE_B32_e64 && !AMDGPU_HAS(fn->st, gfx90a_insts) &&
         gcn_operand_in(fn, gcn_operand(instr, GCN_NAME_src0), GCN_SGPR))
         return "Invalid register class: v_accvgpr_write with an SGPR is not supported on this GPU";
-    for (uint32_t i = 0; i < instr->desc->num_operands; i++) {
+    for (uint32_t i = 0; gcn_is(instr, GCN_PACKED) && i < instr->desc->num_operands; i++) {
         /* llc has no words for this one. */
         if (!gcn_packed_source_is_legal(instr, i, &instr->ops[i]))
             return fn->llc_compat ? "" : "packed FP32 instruction selects the high half of an SGPR";

@@ -65,7 +65,7 @@ static const Rule rules[] = {
     {GCN_VALU, gcn_verify_dpp},
     {0, gcn_verify_memory_data},
     {GCN_GWS | GCN_MIMG, gcn_verify_even_operand},
-    {GCN_VOP3P, gcn_verify_scalar_sources},
+    {GCN_VALU, gcn_verify_scalar_sources},
     {0, check_wave_address},
     {0, gcn_verify_scale_offset},
     {GCN_SALU, gcn_verify_scratch_base},
