@@ -28,7 +28,7 @@ bool func_may_realign_stack(const Func *fn)
 bool func_realigns_stack(const Func *fn, uint64_t stack_align)
 {
     IrAttributes attributes = fn->ir_function->attributes;
-    bool wanted = UINT64_C(1) << fn->frame.max_align_log2 > stack_align ||
+    bool wanted = frame_is_overaligned(&fn->frame, stack_align) ||
                   ir_has_attribute(attributes, "alignstack") ||
                   ir_has_attribute(attributes, "stackrealign");
     return wanted && func_may_realign_stack(fn);

@@ -59,9 +59,16 @@ static bool exceeds_budget(const Func *fn, Reg reg)
         return false;
     const RegBudget *budget = &amdgpu_func_info(fn)->budget;
     uint64_t end = gcn_reg_number(fn->st, reg) + divide_up(rc->size, 32);
-    if (gcn_class_files(rc) == GCN_SGPR)
-        return end > budget->sgprs;
-    return end > (gcn_class_files(rc) == GCN_VGPR ? budget->vgprs : budget->agprs);
+    switch (gcn_class_files(rc)) {
+    case GCN_SGPR: /* special registers are numbered above the general ones */
+        return end > budget->sgprs && gcn_reg_number(fn->st, reg) < GCN_CLASS(SGPR_32)->num_regs;
+    case GCN_VGPR:
+        return end > budget->vgprs;
+    case GCN_AGPR:
+        return end > budget->agprs;
+    default:
+        return false;
+    }
 }
 
 static bool has_role_in_function(const Func *fn, Reg reg)
@@ -81,16 +88,15 @@ static bool has_role_in_function(const Func *fn, Reg reg)
         if (regs_overlap(st, reg, *wwm_reg))
             return true;
     return !info->is_entry_function && !info->is_chain_function &&
-           regs_overlap(st, reg, BASE_POINTER) && func_realigns_stack(fn, STACK_ALIGNMENT);
+           regs_overlap(st, reg, BASE_POINTER) &&
+           (frame_is_overaligned(&fn->frame, STACK_ALIGNMENT) ||
+            func_realigns_stack(fn, STACK_ALIGNMENT));
 }
 
 static bool is_reserved(const Func *fn, PhysReg reg)
 {
-    if (!reg)
-        return false;
-    bool by_nature = is_general(reg_desc(fn->st, reg)) ? exceeds_budget(fn, reg)
-                                                       : is_hardware_owned(fn->st, reg);
-    return by_nature || has_role_in_function(fn, reg);
+    return exceeds_budget(fn, reg) || has_role_in_function(fn, reg) ||
+           (!is_general(reg_desc(fn->st, reg)) && is_hardware_owned(fn->st, reg));
 }
 
 static PhysRegList callee_saved(const Func *fn)
