@@ -63,7 +63,8 @@ static bool issue(Pipeline *pipeline, const DepNode *node)
             take_unit(board, stage, cycle);
         start += stage->next_after;
     }
-    if (++board->issued != board->model->issue_width)
+    /* llc ignores the issue width of a CPU whose every itinerary fits in one cycle. */
+    if (++board->issued != board->model->issue_width || board->model->pipeline_depth <= 1)
         return false;
     advance(pipeline, 1);
     return true;
