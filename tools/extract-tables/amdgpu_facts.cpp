@@ -82,6 +82,8 @@ static const char *const witnesses[][2] = {
     {"V_MOV_B32_dpp_gfx10", "- - - dpp_ctrl - - bound_ctrl fi"},
     {"V_DUAL_ADD_F32_e32_X_ADD_F32_e32_gfx11", "- - src0X vsrc1X src0Y vsrc1Y"},
     {"V_CVT_F32_FP8_OP_SEL_e64", "- - byte_sel"},
+    {"V_MFMA_F32_4X4X1F32_e64", "- - - - cbsz - blgp"},
+    {"V_WMMA_F32_16X16X128_F8F6F4_f8_f8_w32_twoaddr", "- - - - - matrix_a_fmt matrix_b_fmt"},
     {"V_WRITELANE_B32", "- - - vdst_in"},
     {"V_MADAK_F32", "- - - imm"},
     {"S_MOVK_I32", "sdst simm16"},

@@ -94,7 +94,7 @@ static bool reads_another_sgpr_implicitly(const Instr *instr, const BusReads *re
 {
     for (uint32_t i = instr->desc->num_operands; i < instr->num_ops; i++) {
         const Operand *op = &instr->ops[i];
-        if (!op->is_implicit || op->is_def ||
+        if (!operand_is_use(op) ||
             (op->reg != AMDGPU_VCC && op->reg != AMDGPU_VCC_LO && op->reg != AMDGPU_VCC_HI &&
              op->reg != AMDGPU_M0 && op->reg != AMDGPU_FLAT_SCR))
             continue;

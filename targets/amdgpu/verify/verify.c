@@ -31,7 +31,7 @@ static const char *check_reads_exec(const Instr *instr)
         return NULL;
     for (uint32_t i = instr->num_ops; i-- > instr->desc->num_operands;) {
         const Operand *op = &instr->ops[i];
-        if (op->is_implicit && !op->is_def && op->reg == AMDGPU_EXEC)
+        if (operand_is_use(op) && op->reg == AMDGPU_EXEC)
             return NULL;
     }
     return "VALU instruction does not implicitly read exec mask";
