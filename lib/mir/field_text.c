@@ -69,10 +69,10 @@ YamlString field_of_block(const Block *block)
     return numbered(block->fn->arena, STR("%bb."), block->number);
 }
 
-YamlString field_of_buf(const Func *fn, Buf *text)
+YamlString field_take_text(const Func *fn, Buf *text)
 {
     YamlString field = yaml_text(str_copy(fn->arena, buf_view(text)));
-    buf_free(text);
+    text->len = 0;
     return field;
 }
 

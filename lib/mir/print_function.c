@@ -89,14 +89,15 @@ static void store_substitutions(const Func *fn, Document *doc)
 static void store_constants(const Func *fn, Document *doc)
 {
     memset(&doc->constants, 0, sizeof doc->constants);
+    Buf text = {0};
     VEC_FOR_EACH(constant, &fn->fields->constants) {
-        Buf text = {0};
         ir_print_constant(&text, constant->value);
         VEC_PUSH(fn->arena, &doc->constants,
                  (DocConstant){.id = {.value = doc->constants.len},
-                               .value = field_of_buf(fn, &text),
+                               .value = field_take_text(fn, &text),
                                .alignment = constant->alignment});
     }
+    buf_free(&text);
 }
 
 static void store_metadata(const Func *fn, Document *doc)

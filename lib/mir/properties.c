@@ -2,6 +2,7 @@
 
 #include "lib/ir/effects.h"
 #include "lib/ir/uses.h"
+#include "lib/mir/read_fields.h"
 
 static const struct {
     uint16_t offset;
@@ -75,8 +76,8 @@ static Evidence examine(const Func *fn)
 
 static bool refuse_claim(const Func *fn, const Instr *culprit, const char *complaint)
 {
-    return diag_error(fn->diag, culprit ? culprit->loc : fn->loc, "%.*s has explicit property %s",
-                      STR_ARG(fn->name), complaint);
+    SourceLoc loc = loc_unless_compat(fn->llc_compat, culprit ? culprit->loc : fn->loc);
+    return diag_error(fn->diag, loc, "%.*s has explicit property %s", STR_ARG(fn->name), complaint);
 }
 
 /* The file may disown a property that holds, but not claim one that does not. */

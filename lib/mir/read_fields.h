@@ -8,15 +8,23 @@ struct FieldReader {
     Func *fn;
     Document *doc;
     BodyScope scope;
+    Buf spelling; /* scratch space */
 };
+
+/* For the errors that llc reports without a position, which tests match right after the file name.
+ */
+static inline SourceLoc loc_unless_compat(bool llc_compat, SourceLoc loc)
+{
+    return llc_compat ? NO_LOC : loc;
+}
 
 Snippet field_snippet(const FieldReader *reader, YamlString field);
 /* Each resolves the name and respells `*field` as it will print. */
 bool field_respell_phys_reg(FieldReader *reader, YamlString *field, Reg *reg);
 bool field_respell_block(FieldReader *reader, YamlString *field);
 YamlString field_of_block(const Block *block);
-/* Moves what was printed into `text` to the function's arena, and frees `text`. */
-YamlString field_of_buf(const Func *fn, Buf *text);
+/* Moves what was printed into `text` to the function's arena, leaving `text` empty. */
+YamlString field_take_text(const Func *fn, Buf *text);
 
 void reverse_objects(DocObjects *rows);
 /* The frame that the IR function alone implies. */

@@ -83,33 +83,39 @@ static bool read_save_points(FieldReader *reader, DocSavePoints *points)
     return true;
 }
 
+static bool respell_nodes(FieldReader *reader, YamlString *field, const MetadataVec *nodes,
+                          MetadataKind kind, const char *kind_name)
+{
+    VEC_FOR_EACH(node, nodes) {
+        if (md_kind(*node) != kind && md_kind(*node) != MD_LOST)
+            return diag_error(reader->fn->diag, field->loc,
+                              "expected a reference to a '%s' metadata node", kind_name);
+        print_metadata_ref(&reader->spelling, reader->fn, *node);
+    }
+    field->text = field_take_text(reader->fn, &reader->spelling).text;
+    return true;
+}
+
+/* Where variables share a slot, llc runs their nodes together in each of the three fields. */
 static bool read_variable(FieldReader *reader, DocVariable *debug)
 {
-    static const struct {
-        MetadataKind kind;
-        const char *name;
-    } wanted[] = {
-        {MD_LOCAL_VARIABLE, "DILocalVariable"},
-        {MD_EXPRESSION, "DIExpression"},
-        {MD_LOCATION, "DILocation"},
-    };
     YamlString *fields[] = {&debug->variable, &debug->expression, &debug->location};
-    const Metadata *nodes[COUNT_OF(fields)] = {0};
-    for (size_t at = 0; at < COUNT_OF(fields); at++)
-        if (fields[at]->text.len &&
-            !parse_metadata_ref(&reader->scope, field_snippet(reader, *fields[at]), &nodes[at]))
-            return false;
+    MetadataVec nodes[COUNT_OF(fields)] = {0};
+    uint32_t count = 0;
     for (size_t at = 0; at < COUNT_OF(fields); at++) {
-        if (!nodes[at])
+        if (!fields[at]->text.len)
             continue;
-        if (md_kind(nodes[at]) != wanted[at].kind)
+        if (!parse_metadata_run(&reader->scope, field_snippet(reader, *fields[at]), &nodes[at]))
+            return false;
+        if (count && count != nodes[at].len)
             return diag_error(reader->fn->diag, fields[at]->loc,
-                              "expected a reference to a '%s' metadata node", wanted[at].name);
-        Buf text = {0};
-        print_metadata_ref(&text, reader->fn, nodes[at]);
-        *fields[at] = field_of_buf(reader->fn, &text);
+                              "expected one expression and one location for each variable");
+        count = nodes[at].len;
     }
-    return true;
+    return !count ||
+           (respell_nodes(reader, fields[0], &nodes[0], MD_LOCAL_VARIABLE, "DILocalVariable") &&
+            respell_nodes(reader, fields[1], &nodes[1], MD_EXPRESSION, "DIExpression") &&
+            respell_nodes(reader, fields[2], &nodes[2], MD_LOCATION, "DILocation"));
 }
 
 static bool read_saved_reg(FieldReader *reader, DocObject *row, int32_t index)
@@ -250,9 +256,8 @@ static bool read_object_ref(FieldReader *reader, YamlString *field, int32_t *ind
         return true;
     if (!parse_stack_object_ref(&reader->scope, field_snippet(reader, *field), index))
         return false;
-    Buf text = {0};
-    print_frame_index(&text, reader->fn, *index);
-    *field = field_of_buf(reader->fn, &text);
+    print_frame_index(&reader->spelling, reader->fn, *index);
+    *field = field_take_text(reader->fn, &reader->spelling);
     return true;
 }
 

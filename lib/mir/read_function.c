@@ -143,6 +143,7 @@ static bool read_fields(Func *fn, Document *doc, const MirReadOptions *options)
               scope_check_vregs(&reader.scope) && hooks->load(fn, &reader, doc->info) &&
               properties_read_claims(fn, doc) &&
               read_calls(&reader, options->uses_call_sites || !options->llc_compat);
+    buf_free(&reader.spelling);
     if (ok && hooks->finish)
         hooks->finish(fn);
     return ok;
@@ -199,14 +200,14 @@ static const Subtarget *subtarget_for(const MirFile *file, const IrGlobal *funct
     return st;
 }
 
-static bool check_name(const MirFunction *entry, YamlString name, Diag *diag)
+static bool check_name(const MirFile *file, const MirFunction *entry, YamlString name, Diag *diag)
 {
+    SourceLoc loc = loc_unless_compat(file->options.llc_compat, name.loc);
     if (!entry->ir_function)
-        return diag_error(diag, name.loc, "function '%.*s' isn't defined in the provided LLVM IR",
+        return diag_error(diag, loc, "function '%.*s' isn't defined in the provided LLVM IR",
                           STR_ARG(name.text));
     if (entry->is_redefinition)
-        return diag_error(diag, name.loc, "redefinition of machine function '%.*s'",
-                          STR_ARG(name.text));
+        return diag_error(diag, loc, "redefinition of machine function '%.*s'", STR_ARG(name.text));
     return true;
 }
 
@@ -231,7 +232,7 @@ Func *mir_read_function(const MirFile *file, uint32_t index, MirCache *cache, Ar
     if (!entry->document.len)
         yaml_set_defaults(file->format, doc);
     else if (!read_document(file, entry->document, doc, arena, diag) ||
-             !check_name(entry, doc->name, diag))
+             !check_name(file, entry, doc->name, diag))
         return NULL;
 
     const Subtarget *st = subtarget_for(file, entry->ir_function, cache, arena);

@@ -101,19 +101,20 @@ static Layout layout_of(const Func *fn)
 static bool find_call(const Func *fn, const Layout *layout, DocPlace place, const char *what,
                       InstrVec *calls)
 {
+    SourceLoc loc = loc_unless_compat(fn->llc_compat, fn->loc);
     if (place.block >= fn->blocks.len)
-        return diag_error(fn->diag, fn->loc,
+        return diag_error(fn->diag, loc,
                           "%.*s instruction block out of range. Unable to reference bb:%u",
                           STR_ARG(fn->name), place.block);
     const uint32_t *start = &layout->starts.data[place.block];
     if (place.offset >= start[1] - start[0])
-        return diag_error(fn->diag, fn->loc,
+        return diag_error(fn->diag, loc,
                           "%.*s instruction offset out of range. Unable to reference instruction "
                           "at bb: %u at offset:%u",
                           STR_ARG(fn->name), place.block, place.offset);
     Instr *instr = layout->instrs.data[start[0] + place.offset];
     if (!(instr->desc->flags & DESC_CALL))
-        return diag_error(fn->diag, instr->loc,
+        return diag_error(fn->diag, loc_unless_compat(fn->llc_compat, instr->loc),
                           "%.*s %s should reference call instruction. Instruction at bb:%u at "
                           "offset:%u is not a call instruction",
                           STR_ARG(fn->name), what, place.block, place.offset);
@@ -157,8 +158,7 @@ bool read_calls(FieldReader *reader, bool allows_call_sites)
     if (!read_call_sites(reader, &layout))
         return false;
     if (doc->call_sites.len && !allows_call_sites)
-        return diag_error(reader->fn->diag, reader->fn->loc,
-                          "call site info provided but not used");
+        return diag_error(reader->fn->diag, NO_LOC, "call site info provided but not used");
     return read_called_globals(reader, &layout);
 }
 
