@@ -1,6 +1,6 @@
 /* dead-mi-elimination: erases instructions whose results nothing reads. Walking backwards removes a
  * whole dead chain in one sweep; only chains that cross a back edge need another. */
-#include "lib/analysis/block_order.h"
+#include "lib/analysis/block_walk.h"
 #include "lib/analysis/live_units.h"
 #include "lib/ir/effects.h"
 #include "lib/ir/phys_regs.h"
@@ -32,13 +32,14 @@ static bool is_dead(const Instr *instr, const LiveUnits *live)
 }
 
 /* As in llc, the live set carries over from one block to the next, which errs towards keeping. */
-static bool sweep(const BlockVec *order, LiveUnits *live)
+static bool sweep(const BlockWalk *walk, LiveUnits *live)
 {
     bool changed = false;
     live_units_clear(live);
-    VEC_FOR_EACH(block, order) {
-        live_units_add_live_outs(live, *block);
-        FOR_EACH_BUNDLE_REVERSE(instr, *block) {
+    for (uint32_t i = 0; i < walk->num_reached; i++) {
+        const Block *block = walk->postorder[i];
+        live_units_add_live_outs(live, block);
+        FOR_EACH_BUNDLE_REVERSE(instr, block) {
             if (!is_dead(instr, live)) {
                 live_units_step_back(live, instr);
                 continue;
@@ -53,10 +54,10 @@ static bool sweep(const BlockVec *order, LiveUnits *live)
 
 static PassResult eliminate_dead_instrs(const PassRun *run)
 {
-    BlockVec order = blocks_in_post_order(run->fn);
+    BlockWalk walk = block_walk(run->fn, FIRST_SUCCESSOR_FIRST);
     LiveUnits live = live_units_create(run->fn);
     PassResult result = PASS_UNCHANGED;
-    while (sweep(&order, &live))
+    while (sweep(&walk, &live))
         result = PASS_CHANGED;
     return result;
 }

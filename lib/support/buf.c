@@ -2,6 +2,7 @@
 
 #include "lib/support/bits.h"
 
+#include <endian.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -23,15 +24,28 @@ void buf_repeat(Buf *buf, char c, size_t count)
     buf->len += count;
 }
 
+/* The eight decimal digits of `value`, most significant in the lowest byte. Each step splits every
+ * field of the word in two, dividing by multiplication. */
+static uint64_t eight_digits(uint32_t value)
+{
+    uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
+    uint64_t hundreds = (fours * 10486 >> 20) & UINT64_C(0x0000007f0000007f);
+    uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
+    uint64_t tens = (twos * 103 >> 10) & UINT64_C(0x000f000f000f000f);
+    return tens | (twos - tens * 10) << 8;
+}
+
 void buf_u64(Buf *buf, uint64_t value)
 {
-    unsigned digits = 1;
-    for (uint64_t bound = 10; digits < 20 && value >= bound; bound *= 10)
-        digits++;
-    char *out = buf_reserve(buf, digits);
-    buf->len += digits;
-    for (; digits; value /= 10)
-        out[--digits] = (char)('0' + value % 10);
+    const uint32_t group = 100000000;
+    bool is_tail = value >= group;
+    if (is_tail)
+        buf_u64(buf, value / group);
+    uint64_t digits = eight_digits((uint32_t)(is_tail ? value % group : value));
+    unsigned zeros = is_tail ? 0 : lowest_bit(digits | UINT64_C(1) << 56) / 8;
+    uint64_t text = htole64((digits | UINT64_C(0x3030303030303030)) >> zeros * 8);
+    memcpy(buf_reserve(buf, sizeof(text)), &text, sizeof(text));
+    buf->len += sizeof(text) - zeros;
 }
 
 void buf_i64(Buf *buf, int64_t value)

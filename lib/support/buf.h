@@ -29,8 +29,7 @@ static inline void buf_char(Buf *buf, char c)
 
 static inline void buf_str(Buf *buf, Str str)
 {
-    if (str.len)
-        memcpy(buf_reserve(buf, str.len), str.ptr, str.len);
+    bytes_copy(buf_reserve(buf, str.len), str.ptr, str.len);
     buf->len += str.len;
 }
 

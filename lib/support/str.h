@@ -29,14 +29,45 @@ static inline const char *str_end(Str str)
     return str.len ? str.ptr + str.len : str.ptr;
 }
 
+/* Most strings here are names of a few bytes, for which a library call costs more than the work.
+ * Two loads that may overlap cover any length from one load's width to twice that. */
+static inline bool bytes_equal(const char *a, const char *b, size_t len)
+{
+    if (__builtin_constant_p(len) || len > 16)
+        return !len || !memcmp(a, b, len);
+    if (len >= 8)
+        return !memcmp(a, b, 8) && !memcmp(a + len - 8, b + len - 8, 8);
+    if (len >= 4)
+        return !memcmp(a, b, 4) && !memcmp(a + len - 4, b + len - 4, 4);
+    return !len || (a[0] == b[0] && a[len / 2] == b[len / 2] && a[len - 1] == b[len - 1]);
+}
+
+static inline void bytes_copy(char *to, const char *from, size_t len)
+{
+    if (__builtin_constant_p(len) || len > 16) {
+        if (len)
+            memcpy(to, from, len);
+    } else if (len >= 8) {
+        memcpy(to, from, 8);
+        memcpy(to + len - 8, from + len - 8, 8);
+    } else if (len >= 4) {
+        memcpy(to, from, 4);
+        memcpy(to + len - 4, from + len - 4, 4);
+    } else if (len) {
+        to[0] = from[0];
+        to[len / 2] = from[len / 2];
+        to[len - 1] = from[len - 1];
+    }
+}
+
 static inline bool str_starts_with(Str str, Str prefix)
 {
-    return str.len >= prefix.len && (!prefix.len || !memcmp(str.ptr, prefix.ptr, prefix.len));
+    return str.len >= prefix.len && bytes_equal(str.ptr, prefix.ptr, prefix.len);
 }
 
 static inline bool str_equal(Str a, Str b)
 {
-    return a.len == b.len && str_starts_with(a, b);
+    return a.len == b.len && bytes_equal(a.ptr, b.ptr, b.len);
 }
 
 static inline bool str_is(Str str, const char *text)

@@ -1,9 +1,14 @@
 #include "targets/amdgpu/known_constant.h"
 
+#include "lib/ir/instr_regs.h"
 #include "lib/ir/uses.h"
 #include "lib/target/regs.h"
 #include "targets/amdgpu/constants.h"
 #include "targets/amdgpu/instr_info.h"
+
+enum {
+    PHYS_DEF_REACH = 64,
+};
 
 uint32_t gcn_reverse_bits(uint32_t value)
 {
@@ -46,15 +51,28 @@ bool gcn_defines_constant(const Instr *instr, int64_t *value)
     }
 }
 
+/* A physical register's only def need not be the one that reaches `user`: it may come later, or a
+ * def of an overlapping register may follow it. */
+static bool reaches(const Instr *def, const Instr *user, Reg reg)
+{
+    const Instr *instr = user->prev;
+    for (unsigned reach = PHYS_DEF_REACH; instr && reach && !instr_modifies_reg(instr, reg);
+         reach--)
+        instr = instr->prev;
+    return instr == def;
+}
+
 Instr *gcn_constant_read_by(const Operand *use, Operand *constant)
 {
-    if (!operand_is_vreg(use))
+    if (!operand_is_reg(use))
         return NULL;
     const Func *fn = instr_func(operand_instr(use));
     Instr *move = reg_only_def_instr(fn, use->reg);
     /* A move with more operands has modifiers or lane controls, and is no plain constant. */
     if (!move || !(move->desc->flags & DESC_MOVE_IMM) || move->desc->num_operands != 2 ||
         move->ops[0].reg != use->reg)
+        return NULL;
+    if (reg_is_physical(use->reg) && !reaches(move, operand_instr(use), use->reg))
         return NULL;
     *constant = move->ops[1];
     if (constant->kind != OPERAND_IMM && constant->kind != OPERAND_FRAME_INDEX &&

@@ -1,5 +1,6 @@
-/* What peephole-opt asks of a target. It is refused on a target that has no such record: the pass
- * has no rules yet for the extensions, selects and loads that other targets would need folded. */
+/* What peephole-opt asks of a target. It is refused on a target that has no such record. Other
+ * targets would also need rules for extensions, selects, loads and two-address recurrences; AMDGPU
+ * has no opcode to which those apply. */
 #pragma once
 
 #include "lib/ir/func.h"

@@ -1,6 +1,5 @@
 #include "lib/passes/peephole/peephole.h"
 
-#include "lib/analysis/loops.h"
 #include "lib/ir/effects.h"
 #include "lib/ir/instr_regs.h"
 #include "lib/ir/phys_regs.h"
@@ -119,11 +118,8 @@ static PassResult run_peephole(const PassRun *run)
     FOR_EACH_BLOCK(block, fn) {
         pass.saved.len = 0;
         FOR_EACH_BUNDLE(instr, block) {
-            if (!instr_is_phi(instr))
-                changed |=
-                    !instr_is_debug(instr) && !instr_is_position(instr) && improve(&pass, instr);
-            else if (block_is_loop_header(loops_of(fn), block))
-                changed |= tie_recurrence(instr);
+            if (!instr_is_debug(instr) && !instr_is_position(instr))
+                changed |= improve(&pass, instr);
         }
     }
     repair_kills(fn, &pass.kills);

@@ -17,10 +17,6 @@ void repair_kills(Func *fn, const StaleKills *kills);
  */
 bool shorten_copy_chains(Instr *instr, StaleKills *kills);
 
-/* If the loop-carried value of `phi` passes through a short chain of two-address instructions,
- * commutes them so that it is the tied operand in each, and the loop needs no copy. */
-bool tie_recurrence(const Instr *phi);
-
 /* A physical register that was copied to a virtual one and has not changed since. */
 typedef VEC(Instr *) SavedRegs;
 

@@ -31,31 +31,29 @@ static bool is_worth_repeating(const Func *fn, const Operand *use, int64_t value
                           : rc->size != 64 || !use->subreg;
 }
 
-/* Picks the move that can write a virtual `result`, and narrows its class to suit. */
-static Opcode move_into_vreg(Func *fn, Reg result, int64_t value)
+static const InstrDesc *move_for_vreg(Func *fn, Reg result)
 {
     static const Opcode moves[] = {AMDGPU_S_MOV_B32, AMDGPU_V_MOV_B32_e32, AMDGPU_S_MOV_B64,
                                    AMDGPU_V_MOV_B64_PSEUDO, AMDGPU_V_ACCVGPR_WRITE_B32_e64};
     for (size_t i = 0; i < COUNT_OF(moves); i++) {
-        const InstrDesc *desc = opcode_desc(fn->st, moves[i]);
-        if (!vreg_constrain(fn, result, desc_operand_class(fn->st, desc, 0)))
-            continue;
-        unsigned type = gcn_operand_type(desc, 1);
-        return gcn_type_takes_literal(type) || gcn_is_inline(fn->st, value, type) ? moves[i]
-                                                                                  : NO_OPCODE;
+        const InstrDesc *move = opcode_desc(fn->st, moves[i]);
+        if (vreg_constrain(fn, result, desc_operand_class(fn->st, move, 0)))
+            return move;
     }
-    return NO_OPCODE;
+    return NULL;
 }
 
-/* Of the physical registers only an SGPR is set this way; its low half stands for all of it. */
-static Opcode move_into_phys_reg(const Subtarget *st, Operand *result, bool is_half)
+/* The upper half of an SGPR or AGPR holds nothing of its own, so a write of the lower half may
+ * become one of the whole register. Of whole physical registers, llc sets only SGPRs this way. */
+static const InstrDesc *move_for_phys_reg(const Func *fn, Reg *result, bool is_half)
 {
-    const RegClass *rc = desc_operand_class(st, opcode_desc(st, AMDGPU_S_MOV_B32), 0);
-    Reg whole = is_half ? reg_matching_super(st, result->reg, AMDGPU_lo16, rc) : result->reg;
-    if (!class_contains(rc, whole))
-        return NO_OPCODE;
-    operand_set_reg(result, whole);
-    return AMDGPU_S_MOV_B32;
+    const InstrDesc *move =
+        opcode_desc(fn->st, is_half && gcn_is_agpr(fn, *result) ? AMDGPU_V_ACCVGPR_WRITE_B32_e64
+                                                                : AMDGPU_S_MOV_B32);
+    const RegClass *rc = desc_operand_class(fn->st, move, 0);
+    if (is_half)
+        *result = reg_matching_super(fn->st, *result, AMDGPU_lo16, rc);
+    return class_contains(rc, *result) ? move : NULL;
 }
 
 static bool fold_into_copy(Operand *use, int64_t value)
@@ -70,17 +68,19 @@ static bool fold_into_copy(Operand *use, int64_t value)
     }
     if (!gcn_extract_imm(&value, use->subreg))
         return false;
-    Operand *result = &copy->ops[0];
+    Reg result = copy->ops[0].reg;
     bool is_half = use->subreg && subreg_desc(fn->st, use->subreg)->size == 16;
-    Opcode move = reg_is_physical(result->reg) ? move_into_phys_reg(fn->st, result, is_half)
-                  : is_half                    ? NO_OPCODE
-                                               : move_into_vreg(fn, result->reg, value);
-    if (!move) {
+    const InstrDesc *move = !reg_is_virtual(result) ? move_for_phys_reg(fn, &result, is_half)
+                            : is_half               ? NULL
+                                                    : move_for_vreg(fn, result);
+    if (!move || !(gcn_type_takes_literal(gcn_operand_type(move, 1)) ||
+                   gcn_is_inline(fn->st, value, gcn_operand_type(move, 1)))) {
         REMARK(copy, "refused-class", "no move puts this constant in %s",
-               reg_text(fn, result->reg, 0));
+               reg_text(fn, copy->ops[0].reg, 0));
         return false;
     }
-    instr_set_opcode(copy, move);
+    operand_set_reg(&copy->ops[0], result);
+    instr_set_opcode(copy, move->opcode);
     operand_replace(use, imm_operand(value));
     instr_add_implicit_operands(copy);
     return true;

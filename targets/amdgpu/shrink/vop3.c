@@ -125,7 +125,8 @@ static bool fold_into_first_source(Instr *instr, Instr **next)
 {
     const Func *fn = instr_func(instr);
     Operand *source = gcn_operand(instr, GCN_NAME_src0), constant;
-    Instr *move = source ? gcn_constant_read_by(source, &constant) : NULL;
+    Instr *move =
+        source && operand_is_vreg(source) ? gcn_constant_read_by(source, &constant) : NULL;
     if (!move)
         return false;
     Reg reg = source->reg;
