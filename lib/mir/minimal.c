@@ -125,6 +125,20 @@ static void trim_record(Trial *trial, const YamlType *type, void *record)
     }
 }
 
+/* Copies what would be written of a record. Its other members must not reach a trial. */
+static void copy_written(const YamlType *type, char *to, const char *from)
+{
+    for (const YamlField *field = type->fields; field != type->fields + type->count; field++) {
+        if (yaml_is_absent(field, from))
+            continue;
+        yaml_mark_present(field, to, true);
+        if (field->type->kind == YAML_KIND_RECORD)
+            copy_written(field->type, to + field->offset, from + field->offset);
+        else
+            memcpy(to + field->offset, from + field->offset, field->type->size);
+    }
+}
+
 static void trim_info(const Func *fn, Document *doc)
 {
     Trial trial = {.fn = *fn,
@@ -133,9 +147,12 @@ static void trim_info(const Func *fn, Document *doc)
                    .record = doc->info};
     trial.fn.diag = &trial.ignored;
     trial.reader = (FieldReader){.fn = &trial.fn, .doc = doc, .scope = {.fn = &trial.fn}};
-    trial.reloaded = arena_alloc(fn->arena, trial.hooks->format->size);
+    const YamlType *format = trial.hooks->format;
+    trial.reloaded = arena_copy(fn->arena, doc->info, format->size);
+    yaml_set_defaults(format, trial.record);
+    copy_written(format, trial.record, trial.reloaded);
     if (reload(&trial, &trial.wanted))
-        trim_record(&trial, trial.hooks->format, doc->info);
+        trim_record(&trial, format, trial.record);
     buf_free(&trial.wanted);
     buf_free(&trial.got);
     diag_free(&trial.ignored);

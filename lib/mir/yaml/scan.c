@@ -80,9 +80,19 @@ static inline char skip_flow_space(YamlScanner *scanner)
     return *at;
 }
 
+/* A call to memcmp costs more than comparing a key does; these of fixed size become plain loads. */
 static inline bool key_is_at(const char *at, Str key)
 {
-    return at[key.len] == ':' && is_separator(at[key.len + 1]) && !memcmp(at, key.ptr, key.len);
+    if (at[key.len] != ':' || !is_separator(at[key.len + 1]))
+        return false;
+    if (key.len < 4)
+        return at[0] == key.ptr[0] && at[key.len / 2] == key.ptr[key.len / 2] &&
+               at[key.len - 1] == key.ptr[key.len - 1];
+    size_t last = key.len - 4;
+    for (size_t from = 0; from < last; from += 4)
+        if (memcmp(at + from, key.ptr + from, 4) != 0)
+            return false;
+    return memcmp(at + last, key.ptr + last, 4) == 0;
 }
 
 /* Takes a key and its colon. NULL if it is unknown or repeated. */
