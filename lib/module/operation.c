@@ -247,6 +247,11 @@ const IrOperation *ir_terminator(IrBody *body, const IrBlock *block)
     return ir_operation(body, &body->instructions.data[block->end - 1]->value);
 }
 
+const IrInstruction *ir_instruction_at(const IrBody *body, uint32_t index)
+{
+    return body->instructions.data[index];
+}
+
 const IrBlock *ir_entry_block(IrBody *body)
 {
     ir_scan_body(body);

@@ -125,6 +125,7 @@ const IrUse *ir_uses(IrBody *body, const IrValue *value);
 /* The block's last instruction, or NULL if it is empty. */
 const IrOperation *ir_terminator(IrBody *body, const IrBlock *block);
 const IrBlock *ir_entry_block(IrBody *body);
+const IrInstruction *ir_instruction_at(const IrBody *body, uint32_t index);
 /* An attachment such as "range"; NULL if it is absent or `value` is no instruction. */
 const Metadata *ir_attachment(IrBody *body, const IrValue *value, const char *name);
 

@@ -3,11 +3,12 @@
 
 enum {
     MAX_TESTS = 20, /* uses of a value that are searched for a guarding branch */
+    MAX_LOOK_AHEAD = 14,
 };
 
 typedef struct {
-    AliasAnalysis *aa;
-    const IrBlock *place;
+ AliasAnalysis *aa;
+    const IrInstruction *place;
     unsigned depth;
 } Proof;
 
@@ -49,18 +50,36 @@ static bool is_guarded_by(Proof p, const IrValue *condition, bool outcome)
                 ? outcome && p.depth < MAX_INTEGER_DEPTH &&
                       is_guarded_by(deeper(p), use->user, true)
                 : is_two_way_branch(op) &&
-                      edge_dominates(p.aa, ir_as_instruction(use->user)->block, !outcome, p.place))
+                      edge_dominates(p.aa, ir_as_instruction(use->user)->block, !outcome, p.place->block))
             return true;
     }
     return false;
 }
 
+/* Whether `instr` runs whenever the place is reached. */
+static bool is_sure_to_run(Proof p, const IrInstruction *instr)
+{
+    if (instr->block != p.place->block || instr->index < p.place->index)
+        return block_dominates(p.aa, instr->block, p.place->block);
+    if (instr->index - p.place->index > MAX_LOOK_AHEAD)
+        return false;
+    for (uint32_t i = p.place->index; i < instr->index; i++)
+        if (ir_is_call(ir_instruction_at(p.aa->body, i)->opcode))
+            return false;
+    return true;
+}
+
+/* Whether a branch has ruled zero out, or a division by the value would make it undefined. */
 static bool was_tested(Proof p, const IrValue *value, uint32_t bits)
 {
     p.depth = 0;
     unsigned seen = 0;
     for (const IrUse *use = ir_uses(p.aa->body, value); use && seen++ < MAX_TESTS;
          use = use->next) {
+        const IrInstruction *user = ir_as_instruction(use->user);
+        if (user->opcode >= IR_OP_UDIV && user->opcode <= IR_OP_SREM && use->position == 1 &&
+            is_sure_to_run(p, user))
+            return true;
         const IrOperation *test = operation_if(p.aa, use->user, IR_OP_ICMP);
         if (!test)
             continue;
@@ -103,7 +122,7 @@ static bool phi_is_non_zero(Proof p, const IrValue *phi, uint32_t bits)
     const IrOperation *op = ir_operation(p.aa->body, phi);
     p.depth = MAX(p.depth, MAX_INTEGER_DEPTH - 1);
     for (uint32_t i = 0; i < op->num_operands; i++) {
-        p.place = op->blocks[i];
+        p.place = op->blocks[i]->end ? ir_instruction_at(p.aa->body, op->blocks[i]->end - 1) : NULL;
         if (op->operands[i] != phi && !excludes_zero(range_on_edge(p.aa, phi, i, bits)) &&
             !non_zero(p, op->operands[i]))
             return false;
@@ -253,12 +272,12 @@ static bool differ(Proof p, const IrValue *a, const IrValue *b)
            is_altered(deeper(p), b, a);
 }
 
-bool is_never_zero(AliasAnalysis *aa, const IrValue *value, const IrBlock *place)
+bool is_never_zero(AliasAnalysis *aa, const IrValue *value, const IrInstruction *place)
 {
     return non_zero((Proof){aa, place, 0}, value);
 }
 
-bool are_never_equal(AliasAnalysis *aa, const IrValue *a, const IrValue *b, const IrBlock *place)
+bool are_never_equal(AliasAnalysis *aa, const IrValue *a, const IrValue *b, const IrInstruction *place)
 {
     return differ((Proof){aa, place, 0}, a, b);
 }

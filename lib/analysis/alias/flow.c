@@ -1,4 +1,4 @@
-/* The two questions that alias analysis has about the IR's control flow. Both are rare, so each is
+/* The questions that alias analysis has about the IR's control flow. They are rare, so each is
  * a bounded search and no tree is built. */
 #include "lib/analysis/alias/state.h"
 
@@ -9,7 +9,7 @@ enum {
 
 typedef struct {
     const IrBlock *start, *goal;
-    const IrBlock *cut_from, *cut_to; /* a branch that must not be taken, if any */
+    const IrBlock *cut_from, *cut_to; /* not to be taken; a NULL `cut_from` is any block */
     uint32_t limit;                   /* on the blocks seen; reaching it counts as success */
 } Search;
 
@@ -24,7 +24,7 @@ static bool may_reach(AliasAnalysis *aa, Search search)
         const IrOperation *exit = ir_terminator(aa->body, block);
         for (uint32_t i = 0; exit && i < exit->num_blocks; i++) {
             const IrBlock *next = exit->blocks[i];
-            if (block == search.cut_from && next == search.cut_to)
+            if (next == search.cut_to && (block == search.cut_from || !search.cut_from))
                 continue;
             bool is_new;
             int_map_insert(aa->arena, &seen, next->index, &is_new);
@@ -63,8 +63,17 @@ bool edge_dominates(AliasAnalysis *aa, const IrBlock *from, uint32_t successor,
     const IrOperation *branch = ir_terminator(aa->body, from);
     if (block->index == 0)
         return false;
-    uint64_t key = (uint64_t)(from->index * 2 + successor + 1) << 32 | block->index;
+    uint64_t key = (uint64_t)(from->index * 3 + successor + 1) << 32 | block->index;
     Search search = {ir_entry_block(aa->body), block, from, branch->blocks[successor],
                      MAX_DOMINANCE_SEARCH};
+    return !may_reach_once(aa, key, search);
+}
+
+bool block_dominates(AliasAnalysis *aa, const IrBlock *gate, const IrBlock *block)
+{
+    if (gate == block || gate->index == 0 || block->index == 0)
+        return gate == block || gate->index == 0;
+    uint64_t key = (uint64_t)(gate->index * 3 + 3) << 32 | block->index;
+    Search search = {ir_entry_block(aa->body), block, NULL, gate, MAX_DOMINANCE_SEARCH};
     return !may_reach_once(aa, key, search);
 }

@@ -100,12 +100,12 @@ static bool one_stride_separates(const Gap *gap)
         return false;
     const IrInstruction *place = ir_as_instruction(x->address);
     if (gap->distance->terms.len == 1)
-        return is_never_zero(gap->aa, x->index.value, place ? place->block : NULL);
+        return is_never_zero(gap->aa, x->index.value, place);
     const Term *y = x + 1;
     place = place ? place : ir_as_instruction(y->address);
     return !gap->aa->spans_iterations && is_scaled_difference(gap, x, y) &&
            scales_faithfully(gap, y) &&
-           are_never_equal(gap->aa, x->index.value, y->index.value, place ? place->block : NULL);
+           are_never_equal(gap->aa, x->index.value, y->index.value, place);
 }
 
 /* a[extend(i + 1)] and a[extend(i)]: even if the sum wraps, the two are at least one apart. */

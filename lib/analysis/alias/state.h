@@ -150,6 +150,7 @@ bool call_may_hand_back(AliasAnalysis *aa, const IrOperation *op);
 /* flow.c */
 /* Whether two mentions of IR values are sure to mean the same number. */
 bool same_value(AliasAnalysis *aa, const IrValue *a, const IrValue *b);
+bool block_dominates(AliasAnalysis *aa, const IrBlock *gate, const IrBlock *block);
 /* Whether every path to `block` takes this side of the two-way branch that ends `from`. */
 bool edge_dominates(AliasAnalysis *aa, const IrBlock *from, uint32_t successor,
                     const IrBlock *block);
