@@ -21,11 +21,26 @@ struct Metadata {
     uint32_t number;         /* as written, or MD_NO_NUMBER */
     MetadataKind kind : 8;
     bool is_distinct;
-    bool is_used; /* the IR refers to it, so llc gives it a number */
+    atomic_bool is_used; /* the IR is known to refer to it */
 };
 
+typedef VEC(const Metadata *) NodeVec;
+
+typedef struct {
+    uint32_t hash, position; /* in NodeTable.nodes, from 1; 0 for an empty slot */
+} NodeSlot;
+
+/* Nodes by their text. For the nodes of a large module, a StrMap would take eight times the memory,
+ * and touching that costs more than the hashing. */
+typedef struct {
+    const Metadata *nodes;
+    NodeSlot *slots;
+    uint32_t mask;
+} NodeTable;
+
 typedef enum {
-    INDEX_NODES, /* it also sets the nodes' `same_as`, `kind` and `is_used` */
+    INDEX_NODES, /* it also sets the nodes' `same_as` and `kind`, and may tidy their text */
+    INDEX_USAGE,
     INDEX_BLOCKS,
     NUM_INDEX_PARTS,
 } IndexPart;
@@ -35,7 +50,7 @@ typedef struct {
     pthread_mutex_t lock;
     atomic_bool is_ready[NUM_INDEX_PARTS];
     Arena arena;
-    StrMap nodes_by_text;
+    NodeTable nodes;
     IntMap taken_blocks; /* by the indexes of function and block */
 } SharedIndex;
 
@@ -70,7 +85,8 @@ struct IrModule {
     IntMap misplaced;    /* from N to its position in `nodes`, where the two differ */
     uint64_t next_node;  /* above every N */
     StrVec node_users;   /* all the text outside numbered nodes */
-    StrVec module_flags; /* what stands between the braces of !llvm.module.flags */
+    StrVec flag_lists;   /* what stands between the braces of !llvm.module.flags */
+    StrMap flags;        /* from a name to the Str that begins with its value */
     SharedIndex *index;
 
     VEC(TextEdit) dropped; /* the lines that the printed header replaces, in file order */
@@ -100,10 +116,12 @@ struct IrBody {
 
     IntMap scopes; /* from the address of a node to its scope */
     uint32_t print_depth;
+    bool has_marked_nodes;
+    NodeVec unsearched; /* used nodes whose references are not marked yet */
 
     VEC(Metadata) local_nodes;
     IntMap local_positions; /* from N to its position in `local_nodes` */
-    VEC(const Metadata *) listed;
+    NodeVec listed;
     IntMap listed_positions; /* by address */
 };
 
@@ -188,14 +206,18 @@ const SharedIndex *md_index(const IrModule *module);
 const Metadata *md_written(const IrModule *module, uint32_t number);
 /* The node that stands for !N, as far as the index is built; or NULL. */
 const Metadata *md_lookup(const IrBody *body, uint32_t number);
-/* Moves on to the next !N outside strings and comments and reads it; `*at` is its `!`. */
+/* Moves on to the next !N outside strings and comments and reads it; `*at` is its `!`. A line break
+ * or a zero byte must follow the text sooner or later. */
 bool md_next_reference(Cursor *c, uint32_t *number, const char **at);
 MetadataKind md_kind_of_text(Str text);
 /* LLVM makes such a node distinct. */
 bool md_refers_to_itself(const Metadata *node);
 /* Points each node that equals one in `known` (if any) or an earlier one at that node. */
-void md_merge_equal(IrBody *body, Metadata *nodes, uint32_t count, const StrMap *known,
-                    StrMap *by_text);
+NodeTable md_merge_equal(IrBody *body, Metadata *nodes, uint32_t count, const NodeTable *known);
+const Metadata *md_find_text(const NodeTable *table, Str text);
+
+/* md_usage.c */
+bool md_is_used(IrBody *body, const Metadata *node);
 
 /* metadata.c: the node after `!name` in the text of an instruction or a header. */
 const Metadata *md_attachment(IrBody *body, Str text, const char *name);

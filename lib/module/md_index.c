@@ -1,6 +1,7 @@
-/* Two facts about numbered metadata that take the whole module to know: which nodes are equal,
- * since LLVM keeps one of each, and which the IR uses, since llc numbers only those. */
+/* Finds numbered nodes, and those among them that are equal, since LLVM keeps one of each. */
+
 #include "lib/module/internal.h"
+#include "lib/support/bits.h"
 
 enum {
     /* Merging two nodes can make their users equal. A round in file order takes at least one step
@@ -66,6 +67,9 @@ const Metadata *md_lookup(const IrBody *body, uint32_t number)
 bool md_next_reference(Cursor *c, uint32_t *number, const char **at)
 {
     while (c->at < c->end) {
+        c->at = MIN(c->at + strcspn(c->at, "!\";\n"), c->end);
+        if (c->at == c->end)
+            break;
         if (*c->at == '"') {
             cursor_skip_item(c);
         } else if (*c->at == ';') {
@@ -89,89 +93,77 @@ bool md_refers_to_itself(const Metadata *node)
     return false;
 }
 
-typedef struct {
-    IrBody *body;
-    const StrMap *known;
-    StrMap *by_text;
-} Merger;
-
-static bool merge_node(Merger *m, Metadata *node, Str text)
+/* The slot that holds a node with this text, or else the empty one where it belongs. */
+static NodeSlot *find_slot(const NodeTable *table, Str text, uint32_t hash)
 {
-    const MapValue *twin = m->known ? str_map_find(m->known, text) : NULL;
+    for (uint32_t at = hash;; at++) {
+        NodeSlot *slot = &table->slots[at & table->mask];
+        if (!slot->position ||
+            (slot->hash == hash && str_equal(table->nodes[slot->position - 1].text, text)))
+            return slot;
+    }
+}
+
+const Metadata *md_find_text(const NodeTable *table, Str text)
+{
+    uint32_t position = table->slots ? find_slot(table, text, str_hash(text))->position : 0;
+    return position ? &table->nodes[position - 1] : NULL;
+}
+
+static bool merge_node(NodeTable *table, const NodeTable *known, Metadata *node)
+{
+    const Metadata *twin = known ? md_find_text(known, node->text) : NULL;
     if (!twin) {
-        bool added;
-        MapValue *slot = str_map_insert(m->body->arena, m->by_text, text, &added);
-        if (added || md_refers_to_itself(slot->constant)) {
-            slot->constant = node;
+        uint32_t hash = str_hash(node->text);
+        NodeSlot *slot = find_slot(table, node->text, hash);
+        if (!slot->position || md_refers_to_itself(&table->nodes[slot->position - 1])) {
+            *slot = (NodeSlot){hash, (uint32_t)(node - table->nodes) + 1};
             return false;
         }
-        twin = slot;
+        twin = &table->nodes[slot->position - 1];
     }
-    if (md_refers_to_itself(node) || md_refers_to_itself(twin->constant))
+    if (md_refers_to_itself(node) || md_refers_to_itself(twin))
         return false;
-    node->same_as = twin->constant;
+    node->same_as = twin;
     return true;
 }
 
-void md_merge_equal(IrBody *body, Metadata *nodes, uint32_t count, const StrMap *known,
-                    StrMap *by_text)
+NodeTable md_merge_equal(IrBody *body, Metadata *nodes, uint32_t count, const NodeTable *known)
 {
-    Merger merger = {body, known, by_text};
+    size_t size = (size_t)2 << highest_bit(count + count / 2);
+    NodeTable table = {nodes, arena_alloc(body->arena, size * sizeof(NodeSlot)),
+                       (uint32_t)size - 1};
     /* Text that LLVM printed is compared as it stands, until two nodes turn out equal. */
-    bool as_written = !known && body->module->is_printed;
+    bool as_written = !known && body->module->is_printed, merged = true;
     Buf text = {0};
-    for (unsigned round = 0; round < MAX_MERGE_ROUNDS; round++, as_written = false) {
-        bool merged = false;
-        *by_text = (StrMap){0};
+    for (unsigned round = 0; merged && round < MAX_MERGE_ROUNDS; round++, as_written = false) {
+        merged = false;
+        memset(table.slots, 0, size * sizeof(NodeSlot));
         for (Metadata *node = nodes; node != nodes + count; node++) {
             if (node->is_distinct || node->same_as)
                 continue;
-            Str key = {node->text.ptr, node->text.len - 1};
-            char last = key.ptr[key.len - !!key.len];
+            char last = node->text.ptr[node->text.len - 1];
             if (!as_written || (last != ')' && last != '}')) {
                 text.len = 0;
                 md_print_content(&text, body, node, md_print_number);
-                key = str_copy(body->arena, buf_view(&text));
+                if (!str_equal(node->text, buf_view(&text)))
+                    node->text = str_copy(body->arena, buf_view(&text));
             }
-            merged |= merge_node(&merger, node, key);
+            merged |= merge_node(&table, known, node);
         }
-        if (!merged)
-            break;
     }
     buf_free(&text);
-}
-
-typedef VEC(const Metadata *) NodeVec;
-
-static void mark_used_in(IrBody *reader, Str text, NodeVec *pending)
-{
-    Cursor c = cursor_over(text, NULL);
-    uint32_t number;
-    for (const char *at; md_next_reference(&c, &number, &at);) {
-        Metadata *node = (Metadata *)md_lookup(reader, number);
-        if (node && !node->is_used) {
-            node->is_used = true;
-            VEC_PUSH(reader->arena, pending, node);
-        }
-    }
+    return table;
 }
 
 static void index_nodes(const IrModule *module, SharedIndex *index)
 {
     if (!module->nodes.len)
         return;
-    IrBody *reader = ir_body_open(&index->arena, module, NULL);
     VEC_FOR_EACH(node, &module->nodes)
         node->kind = md_kind_of_text(node->text);
-    md_merge_equal(reader, module->nodes.data, module->nodes.len, NULL, &index->nodes_by_text);
-    NodeVec pending = {0};
-    VEC_FOR_EACH(text, &module->node_users) {
-        mark_used_in(reader, *text, &pending);
-        while (pending.len) {
-            const Metadata *node = VEC_POP(&pending);
-            mark_used_in(reader, node->text, &pending);
-        }
-    }
+    index->nodes = md_merge_equal(ir_body_open(&index->arena, module, NULL), module->nodes.data,
+                                  module->nodes.len, NULL);
 }
 
 const SharedIndex *md_index(const IrModule *module)

@@ -58,15 +58,13 @@ bool md_finish_locals(IrBody *body, IrError *error)
                     &c, at + 1,
                     str_format(body->arena, "use of undefined metadata '!%u'", number).ptr);
     }
-    StrMap by_text;
-    md_merge_equal(body, body->local_nodes.data, body->local_nodes.len, &index->nodes_by_text,
-                   &by_text);
+    md_merge_equal(body, body->local_nodes.data, body->local_nodes.len, &index->nodes);
     return true;
 }
 
 static bool add_to_list(IrBody *body, const Metadata *node)
 {
-    if (!node || node->is_used || node->kind != MD_TUPLE)
+    if (!node || node->kind != MD_TUPLE || md_is_used(body, node))
         return false;
     bool added;
     MapValue *position =

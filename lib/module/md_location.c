@@ -137,8 +137,9 @@ const Metadata *md_read_location(IrBody *body, Cursor *c)
     }
     Buf text = {0};
     md_print_location(&text, body, &location, md_print_number);
-    const MapValue *numbered = str_map_find(&body->module->index->nodes_by_text, buf_view(&text));
-    const Metadata *node = numbered ? numbered->constant : md_intern(body, buf_view(&text));
+    const Metadata *node = md_find_text(&body->module->index->nodes, buf_view(&text));
+    if (!node)
+        node = md_intern(body, buf_view(&text));
     buf_free(&text);
     return node;
 }

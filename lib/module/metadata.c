@@ -38,7 +38,8 @@ const Metadata *md_parse(IrBody *body, Str *text, IrError *error)
 
 void md_print(Buf *out, IrBody *body, const Metadata *node)
 {
-    if (node->kind == MD_LOCATION && !node->is_used && body->print_depth < CURSOR_MAX_DEPTH) {
+    if (node->kind == MD_LOCATION && !md_is_used(body, node) &&
+        body->print_depth < CURSOR_MAX_DEPTH) {
         body->print_depth++;
         md_print_content(out, body, node, md_print);
         body->print_depth--;

@@ -33,7 +33,8 @@ void md_print(Buf *out, IrBody *body, const Metadata *node);
 Str md_lost_address(const Metadata *node);
 
 /* machineMetadataNodes. Give each entry, such as `!9 = distinct !{!9, !"scope"}`, to
- * md_define_local, and then call md_finish_locals once. The texts must outlive `body`. */
+ * md_define_local, and then call md_finish_locals once. The texts must outlive `body`, and lie in
+ * the input file or end in a zero byte. */
 bool md_define_local(IrBody *body, Str text, IrError *error);
 bool md_finish_locals(IrBody *body, IrError *error);
 /* To print them, first offer the !tbaa, !alias.scope and !noalias nodes of every memory operand in

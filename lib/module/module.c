@@ -116,30 +116,16 @@ const IrGlobal *ir_find_numbered_global(const IrModule *module, uint32_t number)
     return found ? found->constant : NULL;
 }
 
-/* Leaves `value` at the third element of the flag `!{i32 1, !"name", value}`. */
-static bool find_flag(const IrModule *module, const char *name, Cursor *value)
+static Cursor flag_value(const IrModule *module, const char *name)
 {
-    VEC_FOR_EACH(flags, &module->module_flags) {
-        Cursor list = cursor_over(*flags, NULL);
-        uint32_t number;
-        for (const char *at; md_next_reference(&list, &number, &at);) {
-            const Metadata *flag = md_written(module, number);
-            if (!flag)
-                continue;
-            Str key;
-            *value = cursor_over(flag->text, NULL);
-            if (cursor_eat(value, '!') && cursor_eat(value, '{') && cursor_next_in_list(value) &&
-                cursor_eat(value, '!') && cursor_string(value, NULL, &key) && str_is(key, name))
-                return cursor_eat(value, ',');
-        }
-    }
-    return false;
+    const MapValue *value = str_map_find(&module->flags, str_of(name));
+    return cursor_over(value ? *(const Str *)value->constant : STR(""), NULL);
 }
 
 bool ir_module_flag(const IrModule *module, const char *name, int64_t *value)
 {
-    Cursor c;
-    if (!find_flag(module, name, &c) || !cursor_word(&c).len)
+    Cursor c = flag_value(module, name);
+    if (!cursor_word(&c).len)
         return false;
     Str word = cursor_word(&c);
     *value = str_is(word, "true");
@@ -148,9 +134,9 @@ bool ir_module_flag(const IrModule *module, const char *name, int64_t *value)
 
 Str ir_module_string_flag(const IrModule *module, const char *name)
 {
-    Cursor c;
+    Cursor c = flag_value(module, name);
     Str value = {0};
-    if (find_flag(module, name, &c) && cursor_eat(&c, '!'))
+    if (cursor_eat(&c, '!'))
         cursor_string(&c, NULL, &value);
     return value;
 }

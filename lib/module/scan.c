@@ -2,6 +2,10 @@
  * the speed of memchr: a definition runs up to the next line that starts another. */
 #include "lib/module/internal.h"
 
+enum {
+    TYPICAL_NODE_LENGTH = 48,
+};
+
 static const Str top_level_words[] = {
     STR_INIT("define"),       STR_INIT("declare"),         STR_INIT("attributes"),
     STR_INIT("target"),       STR_INIT("source_filename"), STR_INIT("module"),
@@ -116,7 +120,7 @@ static bool scan_named(IrModule *module, Cursor *c, char sigil)
         if (!ir_scan_variable(module, c, global))
             return false;
     } else if (str_is(name.text, "llvm.module.flags") && cursor_eat(c, '!')) {
-        VEC_PUSH(module->arena, &module->module_flags, cursor_group(c));
+        VEC_PUSH(module->arena, &module->flag_lists, cursor_group(c));
         return true;
     }
     skip_definition(c);
@@ -136,7 +140,11 @@ static bool scan_node(IrModule *module, Cursor *c)
     if (cursor_peek(c) != '!')
         return cursor_fail(c, "Expected '!' here");
     const char *text = c->at;
-    node.text = str_between(text, skip_definition(c));
+    const char *end = skip_definition(c);
+    node.text = str_between(text, end - (end[-1] == '\n'));
+    /* Room that is never touched costs nothing, whereas growing would copy megabytes. */
+    if (!module->nodes.len)
+        VEC_RESERVE(module->arena, &module->nodes, (size_t)(c->end - text) / TYPICAL_NODE_LENGTH);
     if (node.number < module->next_node && md_written(module, node.number))
         return cursor_fail_at(c, start, "Metadata id is already used");
     if (node.number != module->nodes.len)
@@ -166,6 +174,24 @@ static bool scan_definitions(IrModule *module, Cursor *c)
     return true;
 }
 
+/* Each flag is a node `!{i32 1, !"name", value}`. */
+static void index_flags(IrModule *module, Str list)
+{
+    Cursor references = cursor_over(list, NULL);
+    uint32_t number;
+    for (const char *at; md_next_reference(&references, &number, &at);) {
+        const Metadata *flag = md_written(module, number);
+        Cursor c = cursor_over(flag ? flag->text : (Str){0}, NULL);
+        Str name;
+        if (cursor_eat(&c, '!') && cursor_eat(&c, '{') && cursor_next_in_list(&c) &&
+            cursor_eat(&c, '!') && cursor_string(&c, module->arena, &name) && cursor_eat(&c, ',')) {
+            Str value = str_between(c.at, c.end);
+            str_map_insert(module->arena, &module->flags, name, NULL)->constant =
+                arena_copy(module->arena, &value, sizeof value);
+        }
+    }
+}
+
 IrModule *ir_module_scan(Arena *arena, Str text, uint32_t indent, IrError *error)
 {
     IrModule *module = ir_module_new(arena);
@@ -177,5 +203,9 @@ IrModule *ir_module_scan(Arena *arena, Str text, uint32_t indent, IrError *error
     if (module->is_printed)
         drop(module, first_line);
     Cursor c = cursor_over(text, error);
-    return scan_definitions(module, &c) ? module : NULL;
+    if (!scan_definitions(module, &c))
+        return NULL;
+    VEC_FOR_EACH(list, &module->flag_lists)
+        index_flags(module, *list);
+    return module;
 }

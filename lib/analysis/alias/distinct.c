@@ -7,7 +7,7 @@ enum {
 };
 
 typedef struct {
- AliasAnalysis *aa;
+    AliasAnalysis *aa;
     const IrInstruction *place;
     unsigned depth;
 } Proof;
@@ -49,8 +49,8 @@ static bool is_guarded_by(Proof p, const IrValue *condition, bool outcome)
         if (is_conjunction
                 ? outcome && p.depth < MAX_INTEGER_DEPTH &&
                       is_guarded_by(deeper(p), use->user, true)
-                : is_two_way_branch(op) &&
-                      edge_dominates(p.aa, ir_as_instruction(use->user)->block, !outcome, p.place->block))
+                : is_two_way_branch(op) && edge_dominates(p.aa, ir_as_instruction(use->user)->block,
+                                                          !outcome, p.place->block))
             return true;
     }
     return false;
@@ -277,7 +277,8 @@ bool is_never_zero(AliasAnalysis *aa, const IrValue *value, const IrInstruction 
     return non_zero((Proof){aa, place, 0}, value);
 }
 
-bool are_never_equal(AliasAnalysis *aa, const IrValue *a, const IrValue *b, const IrInstruction *place)
+bool are_never_equal(AliasAnalysis *aa, const IrValue *a, const IrValue *b,
+                     const IrInstruction *place)
 {
     return differ((Proof){aa, place, 0}, a, b);
 }

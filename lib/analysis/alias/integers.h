@@ -79,4 +79,5 @@ Range range_on_edge(AliasAnalysis *aa, const IrValue *phi, uint32_t operand, uin
 
 /* distinct.c: `place` is where the answer must hold, or NULL for anywhere. */
 bool is_never_zero(AliasAnalysis *aa, const IrValue *value, const IrInstruction *place);
-bool are_never_equal(AliasAnalysis *aa, const IrValue *a, const IrValue *b, const IrInstruction *place);
+bool are_never_equal(AliasAnalysis *aa, const IrValue *a, const IrValue *b,
+                     const IrInstruction *place);
