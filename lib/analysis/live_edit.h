@@ -16,10 +16,13 @@ bool interval_shrink(LiveIntervals *live, LiveInterval *interval, InstrVec *dead
 /* Drops unread PHI values and flags unread defs. Instructions that are left with no live def are
  * appended to `dead`, which may be NULL. Returns whether the interval may have fallen apart. */
 bool interval_flag_dead_defs(LiveIntervals *live, LiveInterval *interval, InstrVec *dead);
+/* Marks `undef` the operands that read the register where it has no value. */
+void interval_flag_unreached_reads(const LiveIntervals *live, const LiveInterval *interval);
 void subrange_shrink(LiveIntervals *live, SubRange *sub, Reg vreg);
 /* Gives each value, by id, the number of its group of connected values, and returns how many groups
  * there are. They are numbered by their first value. */
 uint32_t range_find_groups(const SlotIndexes *slots, const LiveRange *range, uint32_t *groups);
+uint32_t interval_count_groups(LiveIntervals *live, const LiveInterval *interval);
 /* Moves each group of connected values but the first to a new register. */
 void interval_split(LiveIntervals *live, LiveInterval *interval);
 

@@ -105,9 +105,7 @@ static void divide_lanes(LiveIntervals *live, LiveInterval *interval)
     }
 }
 
-/* The verifier lets some reads through that no def reaches, such as those in unreachable code or by
- * a partial def. Flagging them keeps the rule that every read has a value. */
-static void flag_unreached_reads(const LiveIntervals *live, const LiveInterval *interval)
+void interval_flag_unreached_reads(const LiveIntervals *live, const LiveInterval *interval)
 {
     FOR_EACH_REF(op, live->fn, interval->reg)
         if (!op->is_debug && operand_reads_reg(op))
@@ -124,8 +122,9 @@ static void build_range(LiveIntervals *live, const LiveInterval *interval, LiveR
     gather_uses(live, interval->reg, lanes);
     if (interval->subranges)
         interval_undef_slots(live, interval, lanes, &scratch->undefs);
+    /* The verifier lets some reads through that no def reaches, such as those by a partial def. */
     if (!range_extend(live, range, &scratch->uses, &scratch->undefs) && lanes == ALL_LANES)
-        flag_unreached_reads(live, interval);
+        interval_flag_unreached_reads(live, interval);
 }
 
 /* Returns whether the interval may consist of unconnected parts. */

@@ -49,6 +49,15 @@ uint32_t range_find_groups(const SlotIndexes *slots, const LiveRange *range, uin
     return count;
 }
 
+uint32_t interval_count_groups(LiveIntervals *live, const LiveInterval *interval)
+{
+    const LiveRange *range = &interval->range;
+    if (range->values.len < 2)
+        return range->values.len;
+    VEC_RESERVE(live->fn->arena, &live->scratch->by_value, range->values.len);
+    return range_find_groups(live->slots, range, live->scratch->by_value.data);
+}
+
 static const LiveValue *operand_value(SlotIndexes *slots, const LiveRange *range, const Operand *op)
 {
     const Instr *instr = operand_instr(op);
@@ -92,9 +101,8 @@ void interval_split(LiveIntervals *live, LiveInterval *interval)
 {
     Func *fn = live->fn;
     LiveRange *range = &interval->range;
-    VEC_RESERVE(fn->arena, &live->scratch->by_value, range->values.len);
-    uint32_t *groups = live->scratch->by_value.data;
-    uint32_t count = range_find_groups(live->slots, range, groups);
+    uint32_t count = interval_count_groups(live, interval);
+    const uint32_t *groups = live->scratch->by_value.data;
     if (count < 2)
         return;
     LiveInterval **parts = ARENA_ARRAY(fn->arena, LiveInterval *, count);

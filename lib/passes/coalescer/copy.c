@@ -17,16 +17,18 @@ static const char *part_text(const Func *fn, RegPart part)
     return rc ? str_format(fn->arena, "%s:%.*s", text, STR_ARG(rc->name)).ptr : text;
 }
 
-static CopyOutcome coalesce_with_phys_reg(Coalescer *co, const CopyPair *pair, Instr *copy)
+static CopyOutcome coalesce_with_phys_reg(Coalescer *co, const CopyPair *pair, Instr *copy,
+                                          Move move)
 {
     Reg phys = pair->kept.reg, vreg = pair->absorbed.reg;
+    Reg named = pair->keeps_source ? move.from.reg : move.to.reg;
     bool is_reserved = reg_is_reserved(co->fn, phys);
     bool may_join = is_reserved && interval_of(co->live, vreg)->range.values.len == 1;
     if (may_join && join_reserved(co, pair, copy))
         return COPY_REMOVED;
     if (!is_reserved)
         WHY_KEPT(co, "%s is not reserved, so it is left to the register allocator",
-                 reg_text(co->fn, phys, 0));
+                 reg_text(co->fn, named, 0));
     else if (!may_join)
         WHY_KEPT(co, "%s has more than one value, so it cannot become %s",
                  reg_text(co->fn, vreg, 0), reg_text(co->fn, phys, 0));
@@ -70,7 +72,7 @@ CopyOutcome coalesce_copy(Coalescer *co, Instr *copy)
         return keep(co, copy);
     }
     if (pair_is_physical(&pair))
-        return coalesce_with_phys_reg(co, &pair, copy);
+        return coalesce_with_phys_reg(co, &pair, copy, move);
     if (!class_has_room(co, pair.rc)) {
         WHY_KEPT(co, "the joined register would be of class %.*s, which has none to allocate",
                  STR_ARG(pair.rc->name));

@@ -32,15 +32,32 @@ void erase_instr(Coalescer *co, Instr *instr)
 
 void split_register(Coalescer *co, LiveInterval *interval)
 {
+    uint32_t first_new = co->regs.len;
     interval_split(co->live, interval);
-    if (co->regs.len < co->fn->vregs.len) {
-        recount_copy_refs(co, interval->reg);
-        track_new_registers(co);
-    }
+    if (first_new == co->fn->vregs.len)
+        return;
+    recount_copy_refs(co, interval->reg);
+    track_new_registers(co);
+    for (uint32_t index = first_new; index < co->regs.len; index++)
+        co->regs.data[index].lost_filler = reg_state(co, interval->reg)->lost_filler;
 }
 
 void shrink_and_split(Coalescer *co, LiveInterval *interval, InstrVec *dead)
 {
+    uint32_t groups = interval_count_groups(co->live, interval);
     if (interval_shrink(co->live, interval, dead))
         split_register(co, interval);
+    else if (interval_count_groups(co->live, interval) > groups)
+        reg_state(co, interval->reg)->came_apart = true;
+}
+
+void mend_intervals(Coalescer *co)
+{
+    for (uint32_t index = 0; index < co->regs.len; index++) {
+        LiveInterval *interval = interval_find(co->live, vreg_from_index(index));
+        if (interval && co->regs.data[index].lost_filler)
+            interval_flag_unreached_reads(co->live, interval);
+        if (interval && co->regs.data[index].came_apart)
+            split_register(co, interval);
+    }
 }

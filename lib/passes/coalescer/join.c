@@ -49,6 +49,7 @@ static void remove_filler(const ValueMap *map, const Verdict *filler)
     Slot end = segment ? segment->end : NO_SLOT;
     range_remove_value(range, filler->value);
     filler->value->def = NO_SLOT;
+    reg_state(map->co, map->pair->kept.reg)->lost_filler = true;
     if (filler->side == &map->kept)
         bridge_gap(interval_of(map->co->live, filler->side->part.reg), def, end);
 }
@@ -135,9 +136,12 @@ bool join_virtual(Coalescer *co, const CopyPair *pair)
     join_main_ranges(map);
 
     RegState *state = reg_state(co, kept->reg);
+    const RegState *old = reg_state(co, absorbed->reg);
     state->is_joined = true;
+    state->lost_filler |= old->lost_filler;
+    state->came_apart |= old->came_apart;
     state->is_narrowed |= class_is_narrow(co, pair->rc);
-    slack.in_main_range |= reg_state(co, absorbed->reg)->is_overlong;
+    slack.in_main_range |= old->is_overlong;
     slack.in_main_range |= rewrite_pair(co, pair);
     trim_interval(co, kept, slack);
     return true;

@@ -17,6 +17,7 @@ static void coalesce(Func *fn, LiveIntervals *live)
     track_new_registers(&co);
     index_debug_values(&co);
     coalesce_all_copies(&co);
+    mend_intervals(&co);
     widen_narrowed_classes(&co);
     restore_register_numbers(&co);
 }

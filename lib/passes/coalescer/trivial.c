@@ -70,16 +70,17 @@ bool remove_undefined_copy(Coalescer *co, Instr *copy, Move move)
     return true;
 }
 
-static bool other_value_enters(const Coalescer *co, const LiveRange *range, const Block *block,
-                               uint32_t id)
+/* Whether `value` is a PHI that nothing but itself flows into. */
+static bool only_feeds_itself(const Coalescer *co, const LiveRange *range, const LiveValue *value)
 {
-    for (uint32_t edge = 0; edge < block->preds.len; edge++) {
-        const LiveValue *value =
-            range_value_before(range, block_end_slot(co->slots, block->preds.data[edge]));
-        if (value && value->id != id)
-            return true;
+    if (!value_is_phi(value))
+        return false;
+    VEC_FOR_EACH(pred, &slot_block(co->slots, value->def)->preds) {
+        const LiveValue *incoming = range_value_before(range, block_end_slot(co->slots, *pred));
+        if (incoming && incoming != value)
+            return false;
     }
-    return false;
+    return true;
 }
 
 /* Returns whether the lanes turn out to have no def but the copy, and are now undefined. */
@@ -89,11 +90,11 @@ static bool bypass_in_subrange(const Coalescer *co, SubRange *sub, const Instr *
     LiveValue *value = passage_defined(passage);
     if (!value)
         return false;
-    uint32_t id = value->id;
-    if (passage.in)
+    if (passage.in) {
         value = range_merge_values(&sub->range, value, passage.in);
-    if (other_value_enters(co, &sub->range, copy->block, id))
-        return false;
+        if (!only_feeds_itself(co, &sub->range, value))
+            return false;
+    }
     range_remove_value(&sub->range, value);
     return true;
 }
@@ -101,11 +102,9 @@ static bool bypass_in_subrange(const Coalescer *co, SubRange *sub, const Instr *
 static void flag_reads_of_lost_lanes(Coalescer *co, LiveInterval *interval, LaneMask lost)
 {
     FOR_EACH_REAL_USE(use, co->fn, interval->reg) {
-        if (!use->subreg || !(subreg_lanes(co->fn->st, use->subreg) & lost))
-            continue;
-        Slot slot = instr_slot(co->slots, operand_instr(use));
-        FOR_EACH_SUBRANGE(sub, interval)
-            use->is_undef |= !range_segment_at(&sub->range, slot);
+        if (use->subreg && (subreg_lanes(co->fn->st, use->subreg) & lost))
+            use->is_undef |=
+                !part_is_live(co, interval, use->subreg, instr_slot(co->slots, operand_instr(use)));
     }
     interval_drop_empty_subranges(interval);
     interval_shrink(co->live, interval, NULL);
@@ -115,7 +114,8 @@ void remove_identity_copy(Coalescer *co, Instr *copy, Reg vreg)
 {
     REMARK(copy, "joined", "both ends are already %s", reg_text(co->fn, vreg, 0));
     LiveInterval *interval = interval_of(co->live, vreg);
-    LivePassage passage = range_passage(&interval->range, instr_slot(co->slots, copy));
+    Slot slot = instr_slot(co->slots, copy);
+    LivePassage passage = range_passage(&interval->range, slot);
     if (passage_defined(passage) && passage.in) {
         LaneMask lost = 0;
         FOR_EACH_SUBRANGE(sub, interval)
@@ -126,4 +126,9 @@ void remove_identity_copy(Coalescer *co, Instr *copy, Reg vreg)
             flag_reads_of_lost_lanes(co, interval, lost);
     }
     erase_instr(co, copy);
+    /* Lanes that only the copy read now end at nothing. */
+    FOR_EACH_SUBRANGE(sub, interval)
+        if (range_passage(&sub->range, slot).is_kill)
+            subrange_shrink(co->live, sub, vreg);
+    interval_drop_empty_subranges(interval);
 }
