@@ -22,6 +22,6 @@ static inline bool block_find_exit(const Block *block, BlockExit *exit)
     return block->fn->st->target->branch->find_exit(block, exit);
 }
 
-/* The block that operand `position` names. For a symbol or anything else that is no block, it is a
- * stand-in that belongs to no function, and so is nobody's successor. */
+/* The block that operand `position` names, or NULL if it is absent. For a symbol or anything else
+ * that is no block, it is a stand-in that belongs to no function and so is nobody's successor. */
 Block *branch_target(const Instr *instr, uint32_t position);

@@ -54,6 +54,18 @@ bool range_covers(const LiveRange *range, const LiveRange *part)
     return true;
 }
 
+bool value_feeds_phi(const SlotIndexes *slots, const LiveRange *range, const LiveValue *value)
+{
+    for (uint32_t id = 0; id < range->values.len; id++) {
+        if (!value_is_phi(range->values.data[id]))
+            continue;
+        VEC_FOR_EACH(pred, &slot_block(slots, range->values.data[id]->def)->preds)
+            if (range_value_before(range, block_end_slot(slots, *pred)) == value)
+                return true;
+    }
+    return false;
+}
+
 LiveRange range_clone(Arena *arena, const LiveRange *range)
 {
     LiveRange clone = {0};

@@ -106,6 +106,9 @@ bool ranges_overlap(const LiveRange *a, const LiveRange *b);
 /* Whether `range` is live wherever `part` is. */
 bool range_covers(const LiveRange *range, const LiveRange *part);
 
+/* Whether `value` flows into a PHI value, possibly itself. */
+bool value_feeds_phi(const SlotIndexes *slots, const LiveRange *range, const LiveValue *value);
+
 /* A copy with values of its own. */
 LiveRange range_clone(Arena *arena, const LiveRange *range);
 /* A new value with no segment yet. */

@@ -5,12 +5,23 @@
 #include "lib/analysis/dep_graph/hooks.h"
 #include "lib/support/map.h"
 
-/* An AccessShape reduced to numbers, since a large region compares millions of pairs. */
+/* Bytes from some address. Ranges with the same `base` compare; 0 is no range. */
+typedef struct {
+    uint64_t base;
+    int32_t offset, width;
+} ByteRange;
+
+typedef enum {
+    RANGE_BY_OPERANDS,
+    RANGE_BY_POINTER, /* from its memory operand */
+    NUM_RANGES,
+} RangeKind;
+
+/* An instruction reduced to numbers, since a large region compares many pairs. */
 typedef struct {
     MemOperands mems;
-    uint32_t base; /* equal for comparable ranges; 0 if it has no range */
-    int32_t offset, width;
-    uint8_t sort, apart_from;
+    ByteRange ranges[NUM_RANGES];
+    uint8_t sort, apart_from; /* as in AccessShape */
 } Access;
 
 typedef struct {
@@ -21,17 +32,4 @@ typedef struct {
 } AccessReader;
 
 Access access_of(AccessReader *reader, const Instr *instr);
-bool mem_operands_may_conflict(AliasAnalysis *aliases, MemOperands a, MemOperands b);
-
-static inline bool accesses_may_conflict(const AccessReader *reader, const Access *earlier,
-                                         const Access *later)
-{
-    if (earlier->apart_from & later->sort)
-        return false;
-    if (earlier->base && earlier->base == later->base) {
-        int64_t gap = (int64_t)later->offset - earlier->offset;
-        if (gap >= earlier->width || -gap >= MAX(later->width, 1))
-            return false;
-    }
-    return mem_operands_may_conflict(reader->aliases, earlier->mems, later->mems);
-}
+bool accesses_may_conflict(const AccessReader *reader, const Access *earlier, const Access *later);

@@ -12,6 +12,10 @@
 #include "lib/support/map.h"
 #include "lib/target/regs.h"
 
+enum {
+    VARYING_CACHE_SIZE = 128,
+};
+
 /* One operand, shared by the lists of all its units. */
 typedef struct {
     const Operand *op; /* NULL for a read after the region by no operand in particular */
@@ -32,6 +36,7 @@ struct RegTracker {
     uint32_t *unit_pending; /* an index plus one, or 0 */
     IntMap vreg_pending;    /* likewise */
     uint32_t region;
+    Reg varying[VARYING_CACHE_SIZE]; /* lately found not to be constant, which is slow to ask */
 };
 
 RegTracker *reg_tracker_create(DepGraph *graph)
@@ -184,6 +189,14 @@ static void visit_virtual_def(RegTracker *tracker, uint32_t self, const Operand 
     VEC_PUSH(tracker->arena, &pending->writes, self);
 }
 
+static bool is_constant(RegTracker *tracker, Reg reg)
+{
+    Reg *known = &tracker->varying[reg % VARYING_CACHE_SIZE];
+    if (*known != reg && !reg_is_constant(tracker->graph->fn, reg))
+        *known = reg;
+    return *known != reg;
+}
+
 static void visit_operand(RegTracker *tracker, uint32_t node, const Operand *op)
 {
     const Func *fn = tracker->graph->fn;
@@ -194,7 +207,7 @@ static void visit_operand(RegTracker *tracker, uint32_t node, const Operand *op)
             note_read(tracker, new_ref(tracker, node, op), vreg_pending(tracker, op->reg));
         return;
     }
-    if (!op->reg || reg_is_constant(fn, op->reg))
+    if (!op->reg || is_constant(tracker, op->reg))
         return;
     uint32_t self = new_ref(tracker, node, op);
     if (op->is_def) {

@@ -25,7 +25,7 @@ typedef struct {
     bool is_joined : 1;    /* a join has put its values in order */
     bool is_overlong : 1;  /* it has lost uses, and is yet to be shrunk */
     bool is_narrowed : 1;  /* a join gave it a class that may be needlessly small */
-    bool lost_filler : 1;  /* an IMPLICIT_DEF went, which something may still read */
+    bool lost_def : 1;     /* an undefined value went, which something may still read */
     bool came_apart : 1;   /* shrinking left it unconnected, with no dead value to show for it */
     bool is_queued : 1;    /* for dead_defs.c */
 } RegState;
@@ -116,8 +116,7 @@ void split_register(Coalescer *co, LiveInterval *interval);
 /* Shrinks the interval, and splits it if it falls apart. `dead` may be NULL. */
 void shrink_and_split(Coalescer *co, LiveInterval *interval, InstrVec *dead);
 
-/* Repairs what the flags in RegState point to. Later joins often do so by chance, so this waits
- * until the end, where it changes only code that would not verify. */
+/* mend.c */
 void mend_intervals(Coalescer *co);
 
 /* dead_defs.c: erases Coalescer.dead, and whatever dies with it. */

@@ -9,22 +9,17 @@
 #include "lib/ir/uses.h"
 #include "lib/passes/coalescer/coalescer.h"
 
-static bool feeds_phi(const Coalescer *co, const LiveRange *range, const LiveValue *value)
+static bool may_feed_phi(const Coalescer *co, const LiveRange *range, const LiveValue *value)
 {
     enum {
-        TOO_MANY_TO_CHECK = 101
-    }; /* llc's limit */
+        MAX_PREDS_CHECKED = 100
+    }; /* beyond this, llc assumes the worst */
     for (uint32_t id = 0; id < range->values.len; id++) {
-        if (!value_is_phi(range->values.data[id]))
-            continue;
-        Block *block = slot_block(co->slots, range->values.data[id]->def);
-        if (block->preds.len >= TOO_MANY_TO_CHECK)
+        const LiveValue *phi = range->values.data[id];
+        if (value_is_phi(phi) && slot_block(co->slots, phi->def)->preds.len > MAX_PREDS_CHECKED)
             return true;
-        VEC_FOR_EACH(pred, &block->preds)
-            if (range_value_before(range, block_end_slot(co->slots, *pred)) == value)
-                return true;
     }
-    return false;
+    return value_feeds_phi(co->slots, range, value);
 }
 
 /* Whether the destination holds anything but the copy's result while `computed` is live. */
@@ -43,11 +38,13 @@ static bool dest_is_occupied(StuckCopy copy, const LiveValue *computed)
     return false;
 }
 
-static bool has_tied_use(const Coalescer *co, const LiveInterval *interval, const LiveValue *value)
+/* Whether a tied use or a partial def needs `value` in this very register. */
+static bool is_updated_in_place(const Coalescer *co, const LiveInterval *interval,
+                                const LiveValue *value)
 {
-    FOR_EACH_REAL_USE(use, co->fn, interval->reg)
-        if (use->tied &&
-            range_value_at(&interval->range, instr_slot(co->slots, operand_instr(use))) == value)
+    FOR_EACH_REF(op, co->fn, interval->reg)
+        if ((op->is_def ? operand_reads_reg(op) : op->tied) &&
+            range_value_at(&interval->range, instr_slot(co->slots, operand_instr(op))) == value)
             return true;
     return false;
 }
@@ -106,6 +103,8 @@ static void redirect_uses(Coalescer *co, StuckCopy copy, const LiveValue *comput
         } else if (range_value_at(source, instr_slot(co->slots, user) + SLOT_EARLY) == computed) {
             operand_set_reg(use, copy.dest->reg);
             erase_if_identity(co, copy, user);
+            if (instr_find_def(user, copy.source->reg))
+                reg_state(co, copy.source->reg)->came_apart = true;
         }
     }
     recount_copy_refs(co, copy.source->reg);
@@ -177,8 +176,8 @@ bool remove_by_commuting(Coalescer *co, StuckCopy copy)
     const LiveValue *computed = range_value_at(&copy.source->range, copy.slot + SLOT_EARLY);
     Instr *def = computed ? slot_instr(co->slots, computed->def) : NULL;
     CommutePair swap;
-    if (!find_swap(co, copy, def, &swap) || feeds_phi(co, &copy.source->range, computed) ||
-        dest_is_occupied(copy, computed) || has_tied_use(co, copy.source, computed) ||
+    if (!find_swap(co, copy, def, &swap) || may_feed_phi(co, &copy.source->range, computed) ||
+        dest_is_occupied(copy, computed) || is_updated_in_place(co, copy.source, computed) ||
         !instr_commute(def, swap))
         return false;
     REMARK(copy.instr, "commuted", "with its operands swapped, line %u writes %s itself",

@@ -39,7 +39,7 @@ void split_register(Coalescer *co, LiveInterval *interval)
     recount_copy_refs(co, interval->reg);
     track_new_registers(co);
     for (uint32_t index = first_new; index < co->regs.len; index++)
-        co->regs.data[index].lost_filler = reg_state(co, interval->reg)->lost_filler;
+        co->regs.data[index].lost_def = reg_state(co, interval->reg)->lost_def;
 }
 
 void shrink_and_split(Coalescer *co, LiveInterval *interval, InstrVec *dead)
@@ -49,15 +49,4 @@ void shrink_and_split(Coalescer *co, LiveInterval *interval, InstrVec *dead)
         split_register(co, interval);
     else if (interval_count_groups(co->live, interval) > groups)
         reg_state(co, interval->reg)->came_apart = true;
-}
-
-void mend_intervals(Coalescer *co)
-{
-    for (uint32_t index = 0; index < co->regs.len; index++) {
-        LiveInterval *interval = interval_find(co->live, vreg_from_index(index));
-        if (interval && co->regs.data[index].lost_filler)
-            interval_flag_unreached_reads(co->live, interval);
-        if (interval && co->regs.data[index].came_apart)
-            split_register(co, interval);
-    }
 }

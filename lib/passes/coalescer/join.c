@@ -49,7 +49,7 @@ static void remove_filler(const ValueMap *map, const Verdict *filler)
     Slot end = segment ? segment->end : NO_SLOT;
     range_remove_value(range, filler->value);
     filler->value->def = NO_SLOT;
-    reg_state(map->co, map->pair->kept.reg)->lost_filler = true;
+    reg_state(map->co, map->pair->kept.reg)->lost_def = true;
     if (filler->side == &map->kept)
         bridge_gap(interval_of(map->co->live, filler->side->part.reg), def, end);
 }
@@ -138,7 +138,7 @@ bool join_virtual(Coalescer *co, const CopyPair *pair)
     RegState *state = reg_state(co, kept->reg);
     const RegState *old = reg_state(co, absorbed->reg);
     state->is_joined = true;
-    state->lost_filler |= old->lost_filler;
+    state->lost_def |= old->lost_def;
     state->came_apart |= old->came_apart;
     state->is_narrowed |= class_is_narrow(co, pair->rc);
     slack.in_main_range |= old->is_overlong;

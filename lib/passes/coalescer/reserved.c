@@ -64,8 +64,9 @@ static bool define_earlier(Coalescer *co, Reg reg, const LiveInterval *interval,
         }
     }
     units_remove_def(co->live, reg, end);
-    FOR_EACH_UNIT(unit, fn->st, reg)
-        range_add_dead_def(co->arena, unit_range_of(co->live, (RegUnit)unit), def);
+    FOR_EACH_DEF(op, fn, interval->reg)
+        units_add_dead_def(co->live, op->subreg ? reg_subreg(fn->st, reg, op->subreg) : reg,
+                           def_slot(co->slots, op));
     return true;
 }
 

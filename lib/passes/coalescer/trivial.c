@@ -48,7 +48,8 @@ bool remove_undefined_copy(Coalescer *co, Instr *copy, Move move)
     /* A PHI value needs a def on each of its paths. */
     const LiveValue *after = range_value_at(&interval->range, segment->end);
     LiveValue *before = range_value_at(&interval->range, slot);
-    bool needs_def = after ? value_is_phi(after) : !before;
+    bool needs_def = (after ? value_is_phi(after) : !before) ||
+                     (!before && value_feeds_phi(co->slots, &interval->range, segment->value));
     REMARK(copy, "undefined", "%s has no value here, so the copy %s",
            reg_text(co->fn, move.from.reg, move.from.index),
            needs_def ? "becomes an IMPLICIT_DEF" : "goes");
@@ -67,6 +68,7 @@ bool remove_undefined_copy(Coalescer *co, Instr *copy, Move move)
         op->is_undef |= op->is_def && op->reg == interval->reg;
     interval_shrink(co->live, interval, NULL);
     erase_instr(co, copy);
+    reg_state(co, interval->reg)->lost_def = true;
     return true;
 }
 

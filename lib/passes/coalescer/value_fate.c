@@ -82,6 +82,8 @@ static void weigh_filler(const ValueMap *map, const Verdict *verdict, Verdict *f
     if (is_needed) {
         filler->is_filler = false;
         filler->valid = subreg_lanes(map->co->fn->st, filler->instr->ops[0].subreg);
+        if (filler->earlier)
+            filler->valid |= filler->earlier->valid & ~filler->written;
     } else {
         filler->valid &= ~filler->written;
     }
