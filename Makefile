@@ -33,7 +33,7 @@ headers: $(GENERATED:=.h)
 
 $(BUILD)/mirpass: $(TOOL_OBJECTS) $(BUILD)/libmirpass.a
 	@echo "LINK $@"
-	@$(LINK) -o $@ -Wl,--whole-archive $^ -Wl,--no-whole-archive $(LIBS) -Wl,--warn-unresolved-symbols
+	@$(LINK) -o $@ $^ $(LIBS)
 
 $(BUILD)/libmirpass.a: $(GENERATED:=.o) $(LIB_OBJECTS)
 	@rm -f $@

@@ -4,20 +4,6 @@
 #include "gen/amdgpu/opcodes.h"
 #include "targets/targets.h"
 
-#pragma weak amdgpu_subtarget_hooks
-#pragma weak amdgpu_reg_hooks
-#pragma weak amdgpu_commute_hooks
-#pragma weak amdgpu_branch_hooks
-#pragma weak amdgpu_operand_format
-#pragma weak amdgpu_func_info_hooks
-#pragma weak amdgpu_verify_hooks
-#pragma weak amdgpu_coalesce_hooks
-#pragma weak amdgpu_dep_graph_hooks
-#pragma weak amdgpu_scheduler_hooks
-#pragma weak amdgpu_peephole_hooks
-#pragma weak si_fold_operands_pass
-#pragma weak si_shrink_instructions_pass
-
 static const TargetTables tables = TARGET_TABLES(amdgpu, AMDGPU);
 
 const Target amdgpu_target = {

@@ -4,17 +4,6 @@
 #include "gen/ppc/opcodes.h"
 #include "targets/targets.h"
 
-#pragma weak ppc_subtarget_hooks
-#pragma weak ppc_reg_hooks
-#pragma weak ppc_commute_hooks
-#pragma weak ppc_branch_hooks
-#pragma weak ppc_operand_format
-#pragma weak ppc_func_info_hooks
-#pragma weak ppc_verify_hooks
-#pragma weak ppc_coalesce_hooks
-#pragma weak ppc_dep_graph_hooks
-#pragma weak ppc_scheduler_hooks
-
 static const TargetTables tables = TARGET_TABLES(ppc, PPC);
 
 const Target ppc_target = {

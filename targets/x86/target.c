@@ -4,17 +4,6 @@
 #include "gen/x86/opcodes.h"
 #include "targets/targets.h"
 
-#pragma weak x86_subtarget_hooks
-#pragma weak x86_reg_hooks
-#pragma weak x86_commute_hooks
-#pragma weak x86_branch_hooks
-#pragma weak x86_operand_format
-#pragma weak x86_func_info_hooks
-#pragma weak x86_verify_hooks
-#pragma weak x86_coalesce_hooks
-#pragma weak x86_dep_graph_hooks
-#pragma weak x86_scheduler_hooks
-
 static const TargetTables tables = TARGET_TABLES(x86, X86);
 
 const Target x86_target = {
