@@ -121,6 +121,11 @@ void mir_file_list_functions(MirFile *file, const MirReadOptions *options)
     ir_module_set_target(file->module, &target);
 }
 
+void mir_file_set_dialect(MirFile *file, Dialect dialect)
+{
+    file->dialect = dialect;
+}
+
 void mir_print_module(Buf *out, const MirFile *file, const MirPrintOptions *options)
 {
     bool is_minimal = options->style == MIR_STYLE_MINIMAL;

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "lib/ir/func.h"
+#include "lib/mir/dialect/dialect.h"
 #include "lib/support/map.h"
 
 typedef struct {
@@ -49,6 +50,7 @@ typedef struct {
     struct IrModule *module; /* made up if the file has none */
     bool has_module;
     MirReadOptions options;
+    Dialect dialect;
     const struct YamlType *format; /* of a function's document */
     /* Documents in file order, which is the order of errors; then the other IR definitions. */
     VEC(MirFunction) functions;
@@ -59,12 +61,15 @@ typedef struct {
 typedef struct {
     Arena arena;
     StrMap subtargets;
+    AgeEvidence evidence; /* the best so far that the file is in its older dialect */
 } MirCache;
 
 /* Returns false after an error. `arena` must outlive every function. */
 bool mir_file_open(MirFile *file, Arena *arena, const Source *source, Diag *diag);
 /* Faults in the documents are left for mir_read_function to report. */
 void mir_file_list_functions(MirFile *file, const MirReadOptions *options);
+/* May be called again, while no function is being read, to try another dialect. */
+void mir_file_set_dialect(MirFile *file, Dialect dialect);
 
 /* Loads `file->functions.data[index]` into `arena`; NULL after an error. The function lasts no
  * longer than `cache`. It is not verified yet. */

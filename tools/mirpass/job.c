@@ -2,6 +2,7 @@
 
 #include "lib/module/module.h"
 #include "lib/support/parallel.h"
+#include "tools/mirpass/dialect_choice.h"
 #include "tools/mirpass/statistics.h"
 #include "tools/mirpass/target_choice.h"
 
@@ -33,7 +34,7 @@ Outcome job_prepare(Job *job, const Options *options)
 {
     Pipeline *pipeline = &job->pipeline;
     pipeline->options = options;
-    if (!options->pass_names.len && !options->minimal)
+    if (!options->pass_names.len && !options->minimal && !options->upgrade)
         return refuse(&job->messages, OUTCOME_UNSUPPORTED,
                       "no pass is given; use -run-pass=PASS (-list-passes lists them, and 'none' "
                       "just reads, verifies and prints)");
@@ -181,6 +182,12 @@ static void handle_item(void *context, uint32_t worker_number, uint32_t item)
     }
 }
 
+static void set_dialect(Pipeline *pipeline, Dialect dialect)
+{
+    mir_file_set_dialect(&pipeline->file, dialect);
+    pipeline->pass_options.older_dialect = dialect.release && !dialect.upgrades;
+}
+
 static Outcome open_file(Job *job, const Source *source, Diag *diag)
 {
     Pipeline *pipeline = &job->pipeline;
@@ -199,16 +206,50 @@ static Outcome open_file(Job *job, const Source *source, Diag *diag)
     if (outcome)
         return outcome;
     mir_file_list_functions(&pipeline->file, &read);
+    set_dialect(pipeline, dialect_of_command(options, &pipeline->passes));
     return choose_functions(job);
+}
+
+static void free_workers(Job *job)
+{
+    for (uint32_t number = 0; number < job->num_workers; number++) {
+        Worker *worker = &job->workers[number];
+        arena_free(&worker->scratch);
+        arena_free(&worker->kept);
+        mir_cache_free(&worker->cache);
+        diag_free(&worker->diag);
+        buf_free(&worker->output);
+        buf_free(&worker->report);
+    }
+}
+
+static void handle_items(Job *job)
+{
+    create_workers(job);
+    atomic_store(&job->first_unloadable, UINT32_MAX);
+    parallel_for(job->pipeline.file.functions.len + 1, job->num_workers, handle_item, job);
+}
+
+static void retry_in_older_dialect(Job *job)
+{
+    Dialect dialect = job->pipeline.file.dialect;
+    if (!find_older_release(&job->pipeline, job->first_unloadable, &dialect))
+        return;
+    note_older_release(&job->messages, job->source, dialect);
+    set_dialect(&job->pipeline, dialect);
+    free_workers(job);
+    for (uint32_t index = 0; index < job->pipeline.file.functions.len; index++)
+        job->results[index] = (FunctionResult){.is_chosen = job->results[index].is_chosen};
+    handle_items(job);
 }
 
 static Outcome run_functions(Job *job)
 {
     const MirFile *file = &job->pipeline.file;
-    create_workers(job);
-    atomic_init(&job->first_unloadable, UINT32_MAX);
     VEC_PUSH(&job->arena, &job->output, STR(""));
-    parallel_for(file->functions.len + 1, job->num_workers, handle_item, job);
+    handle_items(job);
+    if (job->first_unloadable != UINT32_MAX)
+        retry_in_older_dialect(job);
     VEC_FOR_EACH(index, &file->output_order)
         VEC_PUSH(&job->arena, &job->output, job->results[*index].output);
     return collect_messages(job);
@@ -234,15 +275,7 @@ Outcome job_run(Job *job, const Source *source)
 
 void job_free(Job *job)
 {
-    for (uint32_t number = 0; number < job->num_workers; number++) {
-        Worker *worker = &job->workers[number];
-        arena_free(&worker->scratch);
-        arena_free(&worker->kept);
-        mir_cache_free(&worker->cache);
-        diag_free(&worker->diag);
-        buf_free(&worker->output);
-        buf_free(&worker->report);
-    }
+    free_workers(job);
     if (job->pipeline.file.module)
         ir_module_free(job->pipeline.file.module);
     regex_free(job->only_functions);

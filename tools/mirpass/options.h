@@ -33,6 +33,8 @@ typedef struct {
     Str dag_output;
 
     bool llc_compat, verify, simplify, minimal;
+    bool upgrade;
+    Release from_release;
     bool uses_call_sites;
     bool ignored;
     Choice debug_locs;
