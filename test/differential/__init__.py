@@ -1,0 +1,1 @@
+"""Runs llc and mirpass on generated programs, and compares. See docs/differential.md."""
