@@ -64,10 +64,10 @@ def pass_flags(program: Program, name: str) -> list[str]:
 
 def readable_by_llc(program: Program, mir: bytes) -> bytes:
     """Works around three things that llc prints and then refuses to read."""
-    if program.machine.triple.startswith("powerpc64") and re.search(rb"\$x2\b", mir):
-        # MIR does not say that the TOC pointer is reserved, but inline assembly makes it so.
-        return re.sub(rb"^  bb\.0\b.*:\n(    (successors|liveins):.*\n| *\n)*",
-                      rb'\g<0>    INLINEASM &"", 1\n', mir, flags=re.M)
+    if program.machine.target == "ppc":
+        # MIR does not say that the TOC pointer is reserved, so its reads seem to lack a def.
+        return re.sub(rb"^ +(?!liveins:)\S.*\$x2\b.*", lambda line: re.sub(
+            rb"(,|implicit|[A-Z]\w*) \$x2\b(?! =)", rb"\1 undef $x2", line[0]), mir, flags=re.M)
     if program.machine.target == "amdgpu":
         # In wave32 the parser wants $vcc, and narrows it itself.
         mir = re.sub(rb"(implicit[\w -]* \$vcc)_lo\b", rb"\1", mir)
