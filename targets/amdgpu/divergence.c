@@ -130,3 +130,28 @@ bool gcn_sgpr_may_run_ahead(GcnDivergence *divergence, Reg sgpr, const Instr *co
     }
     return loop && (divergence->marks[loop->header->number] & LANES_REPEAT_APART);
 }
+
+/* SI_END_CF takes effect at the top of its block, wherever it stands. */
+static void count_exec_writes(GcnDivergence *divergence)
+{
+    Func *fn = divergence->fn;
+    divergence->num_counted = fn->num_instr_ids;
+    divergence->exec_writes = ARENA_ARRAY(fn->arena, uint32_t, fn->num_instr_ids);
+    uint32_t count = 0;
+    FOR_EACH_BLOCK(block, fn) {
+        FOR_EACH_INSTR(instr, block) {
+            divergence->exec_writes[instr->id] = count;
+            count += instr->opcode != AMDGPU_SI_END_CF && instr_modifies_reg(instr, AMDGPU_EXEC);
+        }
+    }
+}
+
+bool gcn_exec_is_written_between(GcnDivergence *divergence, const Instr *first, const Instr *last)
+{
+    if (first->next == last)
+        return false;
+    if (!divergence->exec_writes)
+        count_exec_writes(divergence);
+    return MAX(first->id, last->id) >= divergence->num_counted ||
+           divergence->exec_writes[first->id] != divergence->exec_writes[last->id];
+}

@@ -1,5 +1,6 @@
 #include "targets/amdgpu/rewrite.h"
 
+#include "lib/analysis/extra_results.h"
 #include "targets/amdgpu/instr_info.h"
 #include "targets/amdgpu/reg_info.h"
 #include "targets/amdgpu/subtarget.h"
@@ -121,9 +122,7 @@ Instr *gcn_build_e32(Instr *instr, Opcode e32)
 void gcn_set_opcode_and_trim(Instr *instr, Opcode opcode)
 {
     instr_set_opcode(instr, opcode);
-    const InstrDesc *desc = instr->desc;
-    uint32_t declared = desc->num_operands + desc->num_implicit_defs + desc->num_implicit_uses;
-    while (instr->num_ops > declared)
+    while (instr->num_ops > first_extra_operand(instr))
         instr_remove_operand(instr, instr->num_ops - 1);
 }
 

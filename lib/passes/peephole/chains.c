@@ -70,7 +70,8 @@ static Value step_back(const Func *fn, Value value)
     case OP_COPY:
         return part_of(fn, &def->ops[1], value.subreg);
     case OP_PHI:
-        return def->num_ops == 3 ? part_of(fn, &def->ops[1], value.subreg) : (Value){0};
+        /* llc looks through a PHI only for a whole register. */
+        return def->num_ops == 3 && !value.subreg ? part_of(fn, &def->ops[1], 0) : (Value){0};
     case OP_REG_SEQUENCE:
         return source_in_sequence(fn, def, value.subreg);
     case OP_INSERT_SUBREG:

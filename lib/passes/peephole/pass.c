@@ -1,5 +1,6 @@
 #include "lib/passes/peephole/peephole.h"
 
+#include "lib/analysis/extra_results.h"
 #include "lib/ir/effects.h"
 #include "lib/ir/instr_regs.h"
 #include "lib/ir/phys_regs.h"
@@ -32,7 +33,7 @@ static bool merge_into(Instr *instr, const Instr *twin)
 {
     Func *fn = instr_func(instr);
     Reg result = instr->ops[0].reg, kept = twin->ops[0].reg;
-    if (!reg_is_virtual(result) || !vreg_class(fn, result) ||
+    if (!reg_is_virtual(result) || !vreg_class(fn, result) || instr_has_extra_result(instr) ||
         vreg_class(fn, result) != vreg_class(fn, kept))
         return false;
     REMARK(instr, "merged", "%s from line %u has the same value", reg_text(fn, kept, 0),
@@ -102,7 +103,8 @@ static bool improve(Peephole *pass, Instr *instr)
         instr_erase(instr);
         return true;
     }
-    if (instr->desc->flags & DESC_COMPARE && pass->hooks->remove_compare(instr))
+    if (instr->desc->flags & DESC_COMPARE && !instr_has_extra_result(instr) &&
+        pass->hooks->remove_compare(instr))
         return true;
     return !note_constant_def(pass, instr) && fold_one_constant(pass, instr);
 }

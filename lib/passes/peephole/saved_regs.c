@@ -2,6 +2,7 @@
  * the same value back. If the register has not changed in between, that write does nothing. */
 #include "lib/passes/peephole/peephole.h"
 
+#include "lib/analysis/extra_results.h"
 #include "lib/ir/effects.h"
 #include "lib/ir/instr_regs.h"
 #include "lib/ir/phys_regs.h"
@@ -47,7 +48,7 @@ static void clear_kills_between(const Instr *save, const Instr *restore)
 bool restores_unchanged_reg(SavedRegs *saved, Instr *instr)
 {
     const Func *fn = instr_func(instr);
-    if (instr_is_full_copy(instr)) {
+    if (instr_is_full_copy(instr) && !instr_has_extra_result(instr)) {
         const Operand *result = &instr->ops[0], *source = &instr->ops[1];
         if (operand_is_vreg(result) && is_outside_allocation(fn, source) &&
             !save_of(saved, source->reg))

@@ -54,7 +54,7 @@ bool fold_copy_to_agpr_sequence(Folder *folder, Instr *copy)
 {
     Func *fn = folder->fn;
     const RegClass *tuple = vreg_class(fn, copy->ops[0].reg);
-    if (gcn_class_files(tuple) != GCN_AGPR || copy->ops[1].subreg)
+    if (gcn_class_files(tuple) != GCN_AGPR || copy->ops[1].subreg || instr_has_extra_result(copy))
         return false;
     Instr *old = fold_def_of(folder, &copy->ops[1]);
     Sequence sequence;
@@ -202,6 +202,7 @@ void fold_load_to_agprs(Folder *folder, Instr *load)
     vreg_set_class(fn, result, agpr_class_like(folder, result));
     if (!gcn_operand_is_legal(load, 0, &load->ops[0])) {
         vreg_set_class(fn, result, before);
+        REMARK(load, "refused-class", "%.*s cannot write AGPRs here", STR_ARG(load->desc->name));
         return;
     }
     FOLD_NOTE(folder, load, "moved-to-agpr", "%s is loaded straight into AGPRs",

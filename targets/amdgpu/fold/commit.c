@@ -12,7 +12,7 @@ static bool shrink_carry_op(Folder *folder, const Plan *plan)
 {
     Func *fn = folder->fn;
     Instr *user = plan->user;
-    if (!operand_is_vreg(&user->ops[0]) || !user->ops[1].is_def)
+    if (!operand_is_vreg(&user->ops[0]) || !user->ops[1].is_def || instr_has_extra_result(user))
         return false;
     if (reg_liveness_near(user->block, bundle_head(user), AMDGPU_VCC, VCC_LIVENESS_REACH) !=
         LIVENESS_DEAD)

@@ -30,8 +30,10 @@ static bool move_can_read(Folder *folder, const InstrDesc *move, uint32_t positi
 {
     const Subtarget *st = folder->st;
     const RegClass *wanted = desc_operand_class(st, move, position);
-    if ((!wanted || move->opcode == AMDGPU_AV_MOV_B32_IMM_PSEUDO) &&
-        !(operand_is_imm(value) && gcn_encoding_takes(st, move, position, value)))
+    bool needs_constant = !wanted || move->opcode == AMDGPU_AV_MOV_B32_IMM_PSEUDO ||
+                          (move->opcode == AMDGPU_V_ACCVGPR_WRITE_B32_e64 &&
+                           !AMDGPU_HAS(st, gfx90a_insts) && gcn_is_sgpr(folder->fn, use->reg));
+    if (needs_constant && !(operand_is_imm(value) && gcn_encoding_takes(st, move, position, value)))
         return fold_refuse(operand_instr(use), value, REFUSED_LITERAL);
     if (!wanted)
         return true;
@@ -43,20 +45,20 @@ static bool move_can_read(Folder *folder, const InstrDesc *move, uint32_t positi
     return fold_refuse(operand_instr(use), value, REFUSED_CLASS);
 }
 
-static void copy_constant(Folder *folder, const Offer *offer, Instr *copy)
+static bool copy_constant(Folder *folder, const Offer *offer, Instr *copy)
 {
     const Operand *use = &copy->ops[1];
     Reg destination = copy->ops[0].reg;
     const RegClass *source_class = vreg_class(folder->fn, use->reg);
     /* The coalescer can drop such a copy, and would be kept from that. */
     if (source_class && reg_is_physical(destination) && class_contains(source_class, destination))
-        return;
+        return fold_refuse(copy, &offer->value, REFUSED_PHYSICAL_COPY);
     const InstrDesc *move = move_for(folder->st, gcn_reg_class(folder->fn, destination));
-    if (!move)
-        return;
+    if (!move || instr_has_extra_result(copy))
+        return fold_refuse(copy, &offer->value, REFUSED_CLASS);
     uint32_t position = move->opcode == AMDGPU_V_MOV_B16_t16_e64 ? 2 : 1;
     if (!move_can_read(folder, move, position, use, &offer->value))
-        return;
+        return false;
 
     Operand source = *use;
     while (copy->num_ops > (position == 1 ? 2U : 1U))
@@ -65,8 +67,9 @@ static void copy_constant(Folder *folder, const Offer *offer, Instr *copy)
     while (copy->num_ops < move->num_operands)
         instr_add_operand(copy, copy->num_ops == position ? source : imm_operand(0));
     instr_add_implicit_operands(copy);
-    folder->changed = folder->move_had_effect = true;
+    folder->changed = true;
     fold_plan(folder, offer, copy, position);
+    return true;
 }
 
 /* SGPRs have no 16-bit parts, so a copy to a 16-bit VGPR names the whole channel. */
@@ -85,38 +88,38 @@ static void read_instead(Operand *use, Reg reg, SubRegIndex subreg)
     use->is_kill = false;
 }
 
-static void copy_register(Folder *folder, const Offer *offer, Instr *copy)
+static bool copy_register(Folder *folder, const Offer *offer, Instr *copy)
 {
     const Func *fn = folder->fn;
     const Operand *value = &offer->value;
     Operand *use = &copy->ops[1];
+    if (!operand_is_vreg(&copy->ops[0]))
+        return fold_refuse(copy, value, REFUSED_PHYSICAL_COPY);
+    if (use->subreg)
+        return fold_refuse(copy, value, REFUSED_SUBREGISTER);
     /* Implicit operands, EXEC above all, tie a move to its place. */
-    if (!operand_is_vreg(&copy->ops[0]) || use->subreg ||
-        offer->move->num_ops > offer->move->desc->num_operands ||
-        fold_is_stale(folder, value, offer->move, copy))
-        return;
+    if (offer->move->num_ops > offer->move->desc->num_operands)
+        return fold_refuse(copy, value, REFUSED_EXEC);
+    if (fold_is_stale(folder, value, offer->move, copy))
+        return false;
     bool widens = gcn_is_sgpr(fn, value->reg) && gcn_is_vgpr(fn, copy->ops[0].reg) &&
                   gcn_operand_bits(use) == 16;
-    if (widens && value->subreg && subreg_desc(folder->st, value->subreg)->offset % 32) {
-        fold_refuse(copy, value, REFUSED_SUBREGISTER);
-        return;
-    }
+    if (widens && value->subreg && subreg_desc(folder->st, value->subreg)->offset % 32)
+        return fold_refuse(copy, value, REFUSED_SUBREGISTER);
     read_instead(use, value->reg, widens ? whole_channel(folder, value) : value->subreg);
     use->is_undef |= value->is_undef;
     fold_clear_kills(folder, value->reg);
-    folder->move_had_effect = true;
     fold_done(folder, copy, value);
     fold_copy_to_agpr_sequence(folder, copy);
+    return true;
 }
 
 void fold_into_copy(Folder *folder, const Offer *offer, Instr *copy)
 {
     if (!copy->ops[0].is_def)
         return;
-    if (is_constant(&offer->value))
-        copy_constant(folder, offer, copy);
-    else
-        copy_register(folder, offer, copy);
+    folder->move_had_effect |= is_constant(&offer->value) ? copy_constant(folder, offer, copy)
+                                                          : copy_register(folder, offer, copy);
 }
 
 void fold_into_lane_read(Folder *folder, const Offer *offer, Instr *read)

@@ -51,9 +51,10 @@ bool fold_can_replace(const Folder *folder, const Operand *result, Reg reg)
         return false;
     if (class_includes(old, rc))
         return true;
+    Operand value = use_operand(reg, 0);
     FOR_EACH_REAL_USE(use, fn, result->reg) {
         if (class_fit(fn, rc, use->subreg, operand_required_class(use), NULL) != CLASS_FITS)
-            return false;
+            return fold_refuse(operand_instr(use), &value, REFUSED_CLASS);
     }
     return true;
 }

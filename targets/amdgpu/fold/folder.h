@@ -11,6 +11,7 @@
  * they were and llc's choices depend on that. */
 #pragma once
 
+#include "lib/analysis/extra_results.h"
 #include "lib/ir/effects.h"
 #include "lib/ir/remark.h"
 #include "lib/ir/uses.h"
@@ -167,6 +168,10 @@ typedef enum {
     REFUSED_SUBREGISTER,
     REFUSED_ENCODING,
     REFUSED_VCC,
+    REFUSED_OPERAND,
+    REFUSED_PHYSICAL_COPY,
+    REFUSED_BUFFER,
+    REFUSED_SCRATCH_FORM,
 } Refusal;
 
 void fold_remark_refusal(const Instr *user, const Operand *value, Refusal why) COLD;

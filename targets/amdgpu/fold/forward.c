@@ -95,10 +95,8 @@ static bool screen_register(const Folder *folder, const Operand *value, const Op
 static void offer_to(Folder *folder, const Offer *offer, Operand *use, unsigned nesting)
 {
     Instr *user = operand_instr(use);
-    if (use->is_implicit)
-        return;
-    if (gcn_is(user, GCN_SDWA)) {
-        fold_refuse(user, &offer->value, REFUSED_ENCODING);
+    if (use->is_implicit || gcn_is(user, GCN_SDWA)) {
+        fold_refuse(user, &offer->value, use->is_implicit ? REFUSED_OPERAND : REFUSED_ENCODING);
         return;
     }
     if (operand_is_reg(&offer->value) && !screen_register(folder, &offer->value, use))
@@ -115,6 +113,8 @@ static void offer_to(Folder *folder, const Offer *offer, Operand *use, unsigned 
         return;
     else if (is_open_to_folding(folder, offer, use))
         fold_plan(folder, offer, user, use->position);
+    else
+        fold_refuse(user, &offer->value, REFUSED_OPERAND);
 }
 
 static void offer_to_readers(Folder *folder, Instr *move, const Operand *source)
@@ -135,18 +135,19 @@ static void offer_to_readers(Folder *folder, Instr *move, const Operand *source)
         if (!use)
             continue;
         Offer offer = {.value = *source, .move = move};
-        if (!operand_is_imm(source))
-            offer.is_partial = use->subreg != 0;
-        else if (!gcn_extract_imm(&offer.value.imm, use->subreg))
-            continue;
-        offer_to(folder, &offer, use, 0);
+        offer.is_partial = !operand_is_imm(source) && use->subreg;
+        if (!operand_is_imm(source) || gcn_extract_imm(&offer.value.imm, use->subreg))
+            offer_to(folder, &offer, use, 0);
+        else
+            fold_refuse(operand_instr(use), source, REFUSED_SUBREGISTER);
     }
     fold_commit_plans(folder);
 }
 
 static bool is_unread(const Folder *folder, const Instr *instr)
 {
-    return operand_is_vreg(&instr->ops[0]) && !reg_first_real_use(folder->fn, instr->ops[0].reg);
+    return operand_is_vreg(&instr->ops[0]) && !reg_first_real_use(folder->fn, instr->ops[0].reg) &&
+           !instr_has_extra_result(instr);
 }
 
 /* Erases the move, the moves that fed only it, and a REG_SEQUENCE at their start. */
@@ -192,6 +193,6 @@ void fold_forward_move(Folder *folder, Instr *move)
     folder->move_had_effect = false;
     offer_to_readers(folder, move, source);
     erase_if_unread(folder, move);
-    if (move->is_placed && !folder->move_had_effect)
+    if (move->is_placed && !folder->move_had_effect && !instr_has_extra_result(move))
         fold_frame_arithmetic_to_vector(folder, move);
 }

@@ -60,13 +60,15 @@ bool fold_into_address(Folder *folder, const Offer *offer, Operand *use)
     Instr *user = operand_instr(use);
     if (offer->is_partial || !(is_stack_address(use) || adds_constant_to(folder, use)))
         return false;
-    if (gcn_is(user, GCN_MUBUF) && !is_plain_stack_buffer_access(folder, user))
-        return true;
-    if (gcn_is(user, GCN_FLAT_SCRATCH) && use == gcn_operand(user, GCN_NAME_vaddr) &&
-        !switch_to_scalar_address(user))
-        return true;
-    operand_replace(use, offer->value);
-    fold_done(folder, user, &offer->value);
+    if (gcn_is(user, GCN_MUBUF) && !is_plain_stack_buffer_access(folder, user)) {
+        fold_refuse(user, &offer->value, REFUSED_BUFFER);
+    } else if (gcn_is(user, GCN_FLAT_SCRATCH) && use == gcn_operand(user, GCN_NAME_vaddr) &&
+               !switch_to_scalar_address(user)) {
+        fold_refuse(user, &offer->value, REFUSED_SCRATCH_FORM);
+    } else {
+        operand_replace(use, offer->value);
+        fold_done(folder, user, &offer->value);
+    }
     return true;
 }
 
@@ -101,6 +103,18 @@ static Operand unread_carry(Func *fn)
     return carry;
 }
 
+/* The vector instruction takes the scalar one's place, and fills only the lanes that run there. */
+static bool may_compute_early(Folder *folder, const Instr *scalar, const Operand *other,
+                              const Instr *move)
+{
+    if (scalar->block == move->block)
+        return !gcn_exec_is_written_between(&folder->divergence, scalar, move) ||
+               fold_refuse(move, &scalar->ops[0], REFUSED_EXEC);
+    return !operand_is_reg(other) ||
+           !gcn_sgpr_may_run_ahead(&folder->divergence, other->reg, scalar, move) ||
+           fold_refuse(move, other, REFUSED_DIVERGENT_EXIT);
+}
+
 /* Scalar arithmetic on a stack address, wanted only in a VGPR, may as well be done there. */
 void fold_frame_arithmetic_to_vector(Folder *folder, Instr *move)
 {
@@ -117,11 +131,14 @@ void fold_frame_arithmetic_to_vector(Folder *folder, Instr *move)
         return;
     Opcode opcode = vector_opcode(folder->st, scalar->opcode,
                                   operand_is_imm(other) && !gcn_operand_is_inline(other));
-    bool clobbers_vcc = opcode == AMDGPU_V_ADD_CO_U32_e32;
-    if (!opcode ||
-        (clobbers_vcc && reg_liveness_near(scalar->block, bundle_head(scalar), AMDGPU_VCC,
-                                           VCC_LIVENESS_REACH) != LIVENESS_DEAD))
+    if (!opcode || !may_compute_early(folder, scalar, other, move))
         return;
+    bool clobbers_vcc = opcode == AMDGPU_V_ADD_CO_U32_e32;
+    if (clobbers_vcc && reg_liveness_near(scalar->block, bundle_head(scalar), AMDGPU_VCC,
+                                          VCC_LIVENESS_REACH) != LIVENESS_DEAD) {
+        fold_refuse(move, address, REFUSED_VCC);
+        return;
+    }
 
     Instr *vector = instr_build(scalar->block, scalar, opcode, scalar);
     vector->flags = scalar->flags;

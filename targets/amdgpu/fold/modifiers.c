@@ -82,9 +82,29 @@ static Instr *private_def(const Folder *folder, const Operand *use)
 {
     Instr *def = fold_def_of(folder, use);
     if (!def || use->subreg || !operand_is_reg(&def->ops[0]) || def->ops[0].reg != use->reg ||
-        def == operand_instr(use) || !reg_only_real_user(folder->fn, use->reg))
+        def == operand_instr(use))
         return NULL;
-    return def;
+    if (reg_only_real_user(folder->fn, use->reg))
+        return def;
+    REMARK(operand_instr(use), "refused-shared", "%s has other readers, who need it unmodified",
+           reg_text(folder->fn, use->reg, 0));
+    return NULL;
+}
+
+/* Merging `instr` with `part`, itself or its source, would change which exceptions are raised. */
+static bool may_trap(const Instr *instr, const Instr *part)
+{
+    if (!instr_may_raise_fp_exception(part))
+        return false;
+    REMARK(instr, "refused-exception", "%.*s at line %u is not marked nofpexcept",
+           STR_ARG(part->desc->name), instr_line(part));
+    return true;
+}
+
+static void refuse_modifier(const Instr *instr, const Instr *def, const char *modifier)
+{
+    REMARK(instr, "refused-modifiers", "%.*s at line %u cannot take this %s",
+           STR_ARG(def->desc->name), instr_line(def), modifier);
 }
 
 /* A modifier has put a MAC's 32-bit form out of reach, and with it the point of the tie. */
@@ -104,8 +124,7 @@ static bool clamps_alike(const Instr *a, const Instr *b)
 static void fold_clamp(Folder *folder, Instr *max, Arith arith)
 {
     const Operand *use = common_source(max);
-    if (!use || !gcn_imm(max, GCN_NAME_clamp) || gcn_imm(max, GCN_NAME_omod) ||
-        instr_may_raise_fp_exception(max))
+    if (!use || !gcn_imm(max, GCN_NAME_clamp) || gcn_imm(max, GCN_NAME_omod) || may_trap(max, max))
         return;
     if (!sources_are_plain(max, arith.kind == ARITH_PACKED_MAX ? GCN_MOD_OP_SEL_HI : 0)) {
         REMARK(max, "refused-modifiers", "a source has a modifier, so this is more than a clamp");
@@ -116,10 +135,13 @@ static void fold_clamp(Folder *folder, Instr *max, Arith arith)
         copy = def;
         def = private_def(folder, &copy->ops[1]);
     }
-    Operand *clamp = def ? gcn_operand(def, GCN_NAME_clamp) : NULL;
-    if (!clamp || !operand_is_imm(clamp) || !clamps_alike(def, max) ||
-        instr_may_raise_fp_exception(def))
+    if (!def || may_trap(max, def))
         return;
+    Operand *clamp = gcn_operand(def, GCN_NAME_clamp);
+    if (!clamp || !operand_is_imm(clamp) || !clamps_alike(def, max)) {
+        refuse_modifier(max, def, "clamp");
+        return;
+    }
 
     const Operand *result = &def->ops[0];
     bool is_scalar = gcn_is_sgpr(folder->fn, result->reg);
@@ -160,31 +182,49 @@ static bool omod_is_exact(const Folder *folder, const Instr *instr, unsigned bit
     const AmdgpuFuncInfo *info = amdgpu_func_info(folder->fn);
     bool keeps_denormals =
         bits == 32 ? info->mode.fp32_output_denormals : info->mode.fp64_fp16_output_denormals;
-    return !info->mode.ieee && !keeps_denormals &&
-           (info->no_signed_zeros || (instr->flags & INSTR_NO_SIGNED_ZEROS));
+    if (!info->mode.ieee && !keeps_denormals &&
+        (info->no_signed_zeros || (instr->flags & INSTR_NO_SIGNED_ZEROS)))
+        return true;
+    REMARK(instr, "refused-mode", "omod needs nsz, flushed denormals and IEEE mode off");
+    return false;
+}
+
+/* The omod that does all that `instr` does, and in `*use` the operand that it scales. */
+static Omod match_scale(const Instr *instr, Arith arith, const Operand **use)
+{
+    Omod omod;
+    if (arith.kind == ARITH_ADD) {
+        *use = common_source(instr);
+        omod = *use ? OMOD_TIMES_2 : OMOD_NONE;
+    } else {
+        const Operand *factor = gcn_operand(instr, GCN_NAME_src0);
+        *use = gcn_operand(instr, GCN_NAME_src1);
+        if (!operand_is_imm(factor))
+            SWAP(factor, *use);
+        omod = operand_is_imm(factor) ? omod_for_factor(factor->imm, arith.bits) : OMOD_NONE;
+    }
+    bool is_plain = omod && sources_are_plain(instr, 0) && !gcn_imm(instr, GCN_NAME_clamp) &&
+                    !gcn_imm(instr, GCN_NAME_omod);
+    return is_plain ? omod : OMOD_NONE;
 }
 
 static void fold_scale(Folder *folder, Instr *instr, Arith arith)
 {
-    if (!omod_is_exact(folder, instr, arith.bits) || !sources_are_plain(instr, 0) ||
-        gcn_imm(instr, GCN_NAME_clamp) || gcn_imm(instr, GCN_NAME_omod))
+    const Operand *use;
+    Omod omod = match_scale(instr, arith, &use);
+    if (!omod || !omod_is_exact(folder, instr, arith.bits) ||
+        (arith.kind == ARITH_MUL && may_trap(instr, instr)))
         return;
-    const Operand *use = common_source(instr);
-    Omod omod = OMOD_TIMES_2;
-    if (arith.kind == ARITH_MUL) {
-        const Operand *factor = gcn_operand(instr, GCN_NAME_src0);
-        use = gcn_operand(instr, GCN_NAME_src1);
-        if (!operand_is_imm(factor))
-            SWAP(factor, use);
-        if (!operand_is_imm(factor) || instr_may_raise_fp_exception(instr))
-            return;
-        omod = omod_for_factor(factor->imm, arith.bits);
-    }
-    Instr *def = use && omod ? private_def(folder, use) : NULL;
-    Operand *field = def ? gcn_operand(def, GCN_NAME_omod) : NULL;
+    Instr *def = private_def(folder, use);
+    if (!def || may_trap(instr, def))
+        return;
+    Operand *field = gcn_operand(def, GCN_NAME_omod);
     /* An instruction scales before it clamps, which would be the wrong way round. */
-    if (!field || !operand_is_imm(field) || field->imm || gcn_imm(def, GCN_NAME_clamp) ||
-        instr_may_raise_fp_exception(def) || !fold_can_replace(folder, &instr->ops[0], use->reg))
+    if (!field || !operand_is_imm(field) || field->imm || gcn_imm(def, GCN_NAME_clamp)) {
+        refuse_modifier(instr, def, "omod");
+        return;
+    }
+    if (!fold_can_replace(folder, &instr->ops[0], use->reg))
         return;
     FOLD_NOTE(folder, instr, "folded-omod", "into %.*s", STR_ARG(def->desc->name));
     field->imm = omod;

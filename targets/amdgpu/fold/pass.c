@@ -44,9 +44,11 @@ static void visit_block(Folder *folder, Block *block)
         /* Only code that reads a register ahead of its def can lose an instruction not yet seen. */
         if (!instr->is_placed)
             break;
-        fold_pointless_select(folder, instr);
+        bool may_go = !instr_has_extra_result(instr);
+        if (may_go)
+            fold_pointless_select(folder, instr);
         bool is_move = gcn_move_source(instr) && instr->ops[0].is_def;
-        if (is_move && instr->ops[0].reg == AMDGPU_M0) {
+        if (is_move && may_go && instr->ops[0].reg == AMDGPU_M0) {
             m0_move = visit_m0_move(folder, instr, m0_move);
             continue;
         }
@@ -54,7 +56,7 @@ static void visit_block(Folder *folder, Block *block)
             m0_move = NULL;
         if (is_move)
             fold_forward_move(folder, instr);
-        else
+        else if (may_go)
             visit_computation(folder, instr);
     }
     fold_share_phi_inputs(folder, block);

@@ -74,14 +74,15 @@ static bool plan_commuted(Folder *folder, const Offer *offer, Instr *user, uint3
     folder->changed = true;
     Plan plan = {.offer = *offer, .user = user, .position = pair.second, .is_commuted = true};
     if (check(offer, user, pair.second) != GCN_LEGAL) {
-        if (!has_carry_out(user->opcode) || !is_constant(&offer->value) ||
-            gcn_imm(user, GCN_NAME_clamp)) {
+        /* The 32-bit form has room for a literal, next to a VGPR. Without one, llc leaves the
+         * sources swapped. */
+        bool may_shrink = has_carry_out(user->opcode) && is_constant(&offer->value);
+        if (may_shrink && !gcn_operand_in(folder->fn, &user->ops[position], GCN_VGPR))
+            return false;
+        if (!may_shrink || gcn_imm(user, GCN_NAME_clamp)) {
             instr_commute(user, pair);
             return false;
         }
-        /* The 32-bit form has room for a literal, next to a VGPR. */
-        if (!gcn_operand_in(folder->fn, &user->ops[position], GCN_VGPR))
-            return false;
         plan.shrink_to = gcn_form(user->opcode, GCN_FORM_E32);
     }
     add_plan(folder, plan);

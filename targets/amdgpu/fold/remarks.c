@@ -17,6 +17,11 @@ static const struct {
     [REFUSED_SUBREGISTER] = {"refused-subregister", "only a part of the value is read"},
     [REFUSED_ENCODING] = {"refused-encoding", "nothing is folded into SDWA instructions"},
     [REFUSED_VCC] = {"refused-vcc", "the 32-bit form would overwrite VCC, which may be live"},
+    [REFUSED_OPERAND] = {"refused-operand", "the operand is implicit, or no machine source"},
+    [REFUSED_PHYSICAL_COPY] = {"refused-physical",
+                               "a copy to a physical register is left for the coalescer"},
+    [REFUSED_BUFFER] = {"refused-address", "this is not the stack's buffer at wave offset 0"},
+    [REFUSED_SCRATCH_FORM] = {"refused-address", "it has no form with a scalar address"},
 };
 
 static const char *value_text(const Func *fn, const Operand *value)

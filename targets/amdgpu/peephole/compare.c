@@ -2,6 +2,7 @@
  * operand set SCC to "the result is not zero". */
 #include "targets/amdgpu/peephole/peephole.h"
 
+#include "lib/analysis/extra_results.h"
 #include "lib/ir/instr_regs.h"
 #include "lib/ir/remark.h"
 #include "lib/ir/uses.h"
@@ -170,7 +171,8 @@ bool amdgpu_remove_compare(Instr *compare)
     const Operand *left = &compare->ops[0], *right = &compare->ops[1];
     int64_t number;
     Instr *def = operand_is_vreg(left) && !left->subreg ? reg_def_instr(fn, left->reg) : NULL;
-    if (!def || def->block != compare->block || right->subreg || !number_in(fn, right, &number))
+    if (!def || def->block != compare->block || instr_has_extra_result(def) || right->subreg ||
+        !number_in(fn, right, &number))
         return false;
     if (remove_bit_test(compare, kind, def, number))
         return true;

@@ -2,6 +2,7 @@
  * takes it as its literal. */
 #include "targets/amdgpu/peephole/peephole.h"
 
+#include "lib/analysis/extra_results.h"
 #include "lib/ir/commute.h"
 #include "lib/ir/instr_regs.h"
 #include "lib/ir/remark.h"
@@ -107,6 +108,15 @@ static bool refuse_for_bus(const Instr *mad, const Operand *scalar)
     return false;
 }
 
+static bool has_form(const Instr *mad, Opcode opcode)
+{
+    const Subtarget *st = instr_subtarget(mad);
+    if (gcn_is_encodable(st, opcode))
+        return true;
+    REMARK(mad, "refused-encoding", "this CPU has no %.*s", STR_ARG(opcode_desc(st, opcode)->name));
+    return false;
+}
+
 static bool has_narrow_bus(const Instr *mad)
 {
     return gcn_constant_bus_limit(instr_subtarget(mad), mad->opcode) < 2;
@@ -135,15 +145,17 @@ static bool fold_factor(Instr *mad, const Operand *use, int64_t value, Opcode op
     const Func *fn = instr_func(mad);
     Operand *first = gcn_operand(mad, GCN_NAME_src0), *second = gcn_operand(mad, GCN_NAME_src1);
     const Operand *other = use == first ? second : first, *addend = gcn_operand(mad, GCN_NAME_src2);
-    if (!operand_is_reg(other) || !operand_is_reg(addend))
+    if (!operand_is_reg(other) || !operand_is_reg(addend)) {
+        REMARK(mad, "refused-literal", "a literal factor needs two registers beside it");
         return false;
+    }
     if (is_sgpr(addend) || (is_sgpr(other) && has_narrow_bus(mad)))
         return refuse_for_bus(mad, is_sgpr(addend) ? addend : other);
     /* A literal addend is the better fold: its move is usually the one that can go. */
     const Instr *addend_def = reg_only_def_instr(fn, addend->reg);
     if (addend_def && addend_def->desc->flags & DESC_MOVE_IMM && !moves_inline_constant(addend_def))
         return false;
-    if (!gcn_is_encodable(fn->st, opcode))
+    if (!has_form(mad, opcode))
         return false;
     operand_set_reg(first, other->reg);
     first->subreg = other->subreg;
@@ -213,10 +225,26 @@ static void put_vgpr_second(Instr *mad)
     operand_replace(second, use_operand(vgpr, 0));
 }
 
+/* Whether the short form would be left with a literal factor that is not `addend`. A second factor
+ * goes to a new VGPR, unless it can change places with one. */
+static bool keeps_other_literal(const Instr *mad, int64_t addend)
+{
+    const Operand *first = gcn_operand(mad, GCN_NAME_src0);
+    const Operand *second = gcn_operand(mad, GCN_NAME_src1);
+    bool swaps = operand_is_imm(second) && gcn_operand_in(instr_func(mad), first, GCN_VGPR);
+    const Operand *kept = swaps ? second : first;
+    if (operand_is_imm(kept))
+        return kept->imm != addend && !gcn_operand_is_inline(kept);
+    return kept->kind == OPERAND_GLOBAL;
+}
+
 static bool fold_addend(Instr *mad, Operand *use, int64_t value, Opcode opcode)
 {
-    if ((has_narrow_bus(mad) && !clear_bus_for_addend(mad)) ||
-        !gcn_is_encodable(instr_subtarget(mad), opcode))
+    if (keeps_other_literal(mad, value)) {
+        REMARK(mad, "refused-literal", "a factor already takes the one literal");
+        return false;
+    }
+    if ((has_narrow_bus(mad) && !clear_bus_for_addend(mad)) || !has_form(mad, opcode))
         return false;
     become_literal_form(mad, use, value, opcode);
     put_vgpr_second(mad);
@@ -228,12 +256,20 @@ static bool fold_into_multiply_add(Operand *use, int64_t value)
     Instr *mad = operand_instr(use);
     const Func *fn = instr_func(mad);
     const LiteralMad *forms = literal_forms(fn->st, mad->opcode);
-    if (!forms || !reg_only_real_use(fn, use->reg) || gcn_has_any_modifier(mad))
+    if (!forms)
         return false;
     /* An inline constant needs no special form; si-fold-operands puts it in place. */
     unsigned type = gcn_operand_type(mad->desc, gcn_operand(mad, GCN_NAME_src0)->position);
     if (gcn_is_inline(fn->st, value, type) || !gcn_extract_imm(&value, use->subreg))
         return false;
+    if (!reg_only_real_use(fn, use->reg)) {
+        REMARK(mad, "refused-shared", "%s has other readers", reg_text(fn, use->reg, 0));
+        return false;
+    }
+    if (gcn_has_any_modifier(mad)) {
+        REMARK(mad, "refused-modifiers", "the forms with a literal take no modifiers");
+        return false;
+    }
     return use == gcn_operand(mad, GCN_NAME_src2)
                ? fold_addend(mad, use, value, forms->with_addend)
                : fold_factor(mad, use, value, forms->with_factor);
@@ -249,7 +285,8 @@ static bool fold_constant(Operand *use, Instr *def)
     if (!fold_into_multiply_add(use, value))
         return false;
     /* S_NOT also sets SCC, which something may read. */
-    if (def->desc->num_implicit_defs == 0 || instr_find_def(def, AMDGPU_SCC)->is_dead)
+    const Operand *scc = instr_find_def(def, AMDGPU_SCC);
+    if ((!scc || scc->is_dead) && !instr_has_extra_result(def))
         instr_erase(def);
     return true;
 }

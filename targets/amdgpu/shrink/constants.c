@@ -8,9 +8,17 @@
 #include "targets/amdgpu/known_constant.h"
 #include "targets/amdgpu/rewrite.h"
 
+#include <inttypes.h>
+
 static bool is_signed_short_literal(const Operand *op)
 {
     return is_literal(op) && fits_signed((int32_t)op->imm, 16);
+}
+
+static bool refuse_literal(const Instr *instr, const Operand *literal)
+{
+    REMARK(instr, "refused-literal", "%" PRId64 " fits no shorter form", literal->imm);
+    return false;
 }
 
 static bool become_with(Instr *instr, Opcode opcode, Operand *constant, int64_t value)
@@ -36,7 +44,8 @@ bool shrink_vector_move(Instr *instr)
         return false;
     uint32_t value = (uint32_t)instr->ops[1].imm;
     return compute_from_inline(instr, AMDGPU_V_NOT_B32_e32, ~value) ||
-           compute_from_inline(instr, AMDGPU_V_BFREV_B32_e32, gcn_reverse_bits(value));
+           compute_from_inline(instr, AMDGPU_V_BFREV_B32_e32, gcn_reverse_bits(value)) ||
+           refuse_literal(instr, &instr->ops[1]);
 }
 
 /* S_NOT is no candidate, since it writes SCC. */
@@ -47,7 +56,8 @@ static bool shrink_scalar_move(Instr *instr)
         return false;
     if (is_signed_short_literal(source))
         return become_with(instr, AMDGPU_S_MOVK_I32, source, (int32_t)source->imm);
-    return compute_from_inline(instr, AMDGPU_S_BREV_B32, gcn_reverse_bits((uint32_t)source->imm));
+    return compute_from_inline(instr, AMDGPU_S_BREV_B32, gcn_reverse_bits((uint32_t)source->imm)) ||
+           refuse_literal(instr, source);
 }
 
 static bool shrink_compare(Instr *instr)
@@ -68,8 +78,7 @@ static bool shrink_compare(Instr *instr)
                                               : is_signed_short_literal(constant);
     if (fits)
         return become_with(instr, shorter, constant, (int32_t)constant->imm);
-    REMARK(instr, "refused-literal", "%lld does not fit the 16 bits of a short compare",
-           (long long)constant->imm);
+    refuse_literal(instr, constant);
     return commuted;
 }
 
@@ -79,11 +88,14 @@ static bool updates_in_place(const Instr *instr)
     const Operand *result = &instr->ops[0], *source = &instr->ops[1];
     if (!operand_is_reg(source))
         return false;
-    if (reg_is_physical(result->reg))
-        return source->reg == result->reg;
-    hint_register(instr, result->reg, source->reg);
-    hint_register(instr, source->reg, result->reg);
-    return false;
+    if (reg_is_virtual(result->reg)) {
+        hint_register(instr, result->reg, source->reg);
+        hint_register(instr, source->reg, result->reg);
+        return false;
+    }
+    if (source->reg != result->reg && is_literal(&instr->ops[2]))
+        REMARK(instr, "refused-tied", "the short form needs its result and first source to be one");
+    return source->reg == result->reg;
 }
 
 static bool shrink_arithmetic(Instr *instr, Opcode shorter)
@@ -91,8 +103,10 @@ static bool shrink_arithmetic(Instr *instr, Opcode shorter)
     if (!operand_is_reg(&instr->ops[1]))
         return operand_is_reg(&instr->ops[2]) && instr_commute(instr, (CommutePair){1, 2});
     Operand *constant = &instr->ops[2];
-    if (!updates_in_place(instr) || !is_signed_short_literal(constant))
+    if (!updates_in_place(instr) || !is_literal(constant))
         return false;
+    if (!is_signed_short_literal(constant))
+        return refuse_literal(instr, constant);
     instr_tie(instr, 0, 1);
     return become_with(instr, shorter, constant, (int32_t)constant->imm);
 }
@@ -115,12 +129,14 @@ static bool shrink_logic(Instr *instr, Opcode inverted, Opcode bit_set, uint32_t
 {
     const Subtarget *st = instr_subtarget(instr);
     Operand *constant = &instr->ops[2];
-    if (!is_literal(constant))
+    if (!is_literal(constant) || instr_has_extra_result(instr))
         return false;
     uint32_t value = (uint32_t)constant->imm, affected = value ^ flip;
     const Operand *scc = instr_find_def(instr, AMDGPU_SCC);
     bool sets_one_bit = bit_set && is_power_of_two(affected) && scc && scc->is_dead;
-    if (!(sets_one_bit || gcn_is_inline32(st, ~value)) || !updates_in_place(instr))
+    if (!sets_one_bit && !gcn_is_inline32(st, ~value))
+        return refuse_literal(instr, constant);
+    if (!updates_in_place(instr))
         return false;
     if (sets_one_bit) {
         become_bit_set(instr, bit_set, lowest_bit(affected));

@@ -26,12 +26,6 @@ void become(Instr *instr, Opcode shorter)
     instr_set_opcode(instr, shorter);
 }
 
-uint32_t first_extra_operand(const Instr *instr)
-{
-    const InstrDesc *desc = instr->desc;
-    return (uint32_t)desc->num_operands + desc->num_implicit_defs + desc->num_implicit_uses;
-}
-
 static bool shrink_instr(Instr *instr, Instr **next)
 {
     if (gcn_is(instr, GCN_SALU))

@@ -5,6 +5,7 @@
  * One that may erase others too keeps `*next`, the instruction to look at next, valid. */
 #pragma once
 
+#include "lib/analysis/extra_results.h"
 #include "lib/ir/remark.h"
 #include "lib/ir/vreg.h"
 #include "targets/amdgpu/constants.h"
@@ -34,5 +35,3 @@ void hint_register(const Instr *instr, Reg reg, Reg wanted);
 void remark_shrunk(const Instr *instr, Opcode shorter);
 /* Changes the opcode to a shorter one with the same operands. */
 void become(Instr *instr, Opcode shorter);
-/* The position after the operands, explicit and implicit, that the opcode declares. */
-uint32_t first_extra_operand(const Instr *instr);

@@ -103,7 +103,8 @@ static bool completes(Exchange *exchange, Instr *restore)
     exchange->restore = restore;
     exchange->y = place_of(&restore->ops[0]);
     exchange->overwrite = find_overwrite(exchange);
-    if (!exchange->overwrite)
+    if (!exchange->overwrite || gcn_operand_bits(&exchange->overwrite->ops[0]) != exchange->bits ||
+        gcn_operand_bits(&restore->ops[0]) != exchange->bits)
         return false;
     if (exchange->bits == 16 ? !can_swap_halves(exchange) : !exchange->bits || exchange->bits % 32)
         return false;
@@ -152,6 +153,14 @@ static Place channel_of(const Func *fn, Place place, unsigned channel)
                                      : (Place){reg_subreg(fn->st, place.reg, index), 0};
 }
 
+/* llc drops `undef`, which matters only where liveness is tracked. */
+static Operand read_like(Place place, const Instr *move)
+{
+    Operand use = use_operand(place.reg, place.subreg);
+    use.is_undef = move->ops[1].is_undef && func_has(instr_func(move), PROPERTY_TRACKS_LIVENESS);
+    return use;
+}
+
 static void build_swap(const Exchange *exchange, unsigned channel)
 {
     Instr *overwrite = exchange->overwrite;
@@ -162,11 +171,12 @@ static void build_swap(const Exchange *exchange, unsigned channel)
                     exchange->bits == 16 ? AMDGPU_V_SWAP_B16 : AMDGPU_V_SWAP_B32, exchange->save);
     instr_add_operand(swap, def_operand(x.reg, x.subreg));
     instr_add_operand(swap, def_operand(y.reg, y.subreg));
-    instr_add_operand(swap, use_operand(y.reg, y.subreg));
-    instr_add_operand(swap, use_operand(x.reg, x.subreg));
-    if (!instr_reads_reg(overwrite, AMDGPU_EXEC))
+    instr_add_operand(swap, read_like(y, overwrite));
+    instr_add_operand(swap, read_like(x, exchange->save));
+    if (instr_reads_reg(overwrite, AMDGPU_EXEC))
+        instr_remove_operand(swap, swap->desc->num_operands);
+    else if (!instr_has_extra_result(overwrite))
         return;
-    instr_remove_operand(swap, swap->desc->num_operands);
     for (uint32_t i = overwrite->desc->num_operands; i < overwrite->num_ops; i++)
         instr_add_operand(swap, overwrite->ops[i]);
 }

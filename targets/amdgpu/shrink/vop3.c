@@ -47,19 +47,44 @@ static bool is_vgpr(const Operand *op)
     return gcn_operand_in(instr_func(operand_instr(op)), op, GCN_VGPR);
 }
 
+static void copy_extra_operands(Instr *to, const Instr *from)
+{
+    for (uint32_t i = first_extra_operand(from); i < from->num_ops; i++)
+        if (from->ops[i].is_implicit || from->ops[i].kind == OPERAND_REG_MASK)
+            instr_add_operand(to, from->ops[i]);
+}
+
+/* These two only give the reason, and return false. */
+static bool put_off(const Instr *instr)
+{
+    REMARK(instr, "refused-early", "on this CPU, shrinking waits for register allocation");
+    return false;
+}
+
+static bool refuse_operands(const Instr *instr)
+{
+    REMARK(instr, gcn_has_any_modifier(instr) ? "refused-modifiers" : "refused-class",
+           "the short form takes no modifiers, and only VGPRs after its first source");
+    return false;
+}
+
 static bool shrink_multiply_add(Instr *instr, const LiteralMad *forms)
 {
-    if (!AMDGPU_HAS(instr_subtarget(instr), vop3_literal) || !is_allocated(instr) ||
-        gcn_has_any_modifier(instr))
-        return false;
     const Operand *a = gcn_operand(instr, GCN_NAME_src0), *b = gcn_operand(instr, GCN_NAME_src1);
     const Operand *addend = gcn_operand(instr, GCN_NAME_src2);
+    if (!AMDGPU_HAS(instr_subtarget(instr), vop3_literal) ||
+        !(is_literal(a) || is_literal(b) || is_literal(addend)))
+        return false;
+    if (!is_allocated(instr))
+        return put_off(instr);
     /* The second factor is the literal, or else a VGPR; the factors swap if that helps. */
     bool adds_literal = is_literal(addend);
     bool (*fits_second)(const Operand *) = adds_literal ? is_vgpr : is_literal;
     Opcode shorter = adds_literal ? forms->with_addend : forms->with_factor;
-    if (!(adds_literal || is_vgpr(addend)) || !(fits_second(a) || fits_second(b)) ||
-        (gcn_has_trait(shorter, GCN_TRAIT_TRUE16) && !registers_fit_true16(instr)))
+    if (gcn_has_any_modifier(instr) || !(adds_literal || is_vgpr(addend)) ||
+        !(fits_second(a) || fits_second(b)))
+        return refuse_operands(instr);
+    if (gcn_has_trait(shorter, GCN_TRAIT_TRUE16) && !registers_fit_true16(instr))
         return false;
     if (fits_second(b)) {
         gcn_remove_modifiers(instr);
@@ -72,6 +97,7 @@ static bool shrink_multiply_add(Instr *instr, const LiteralMad *forms)
     instr_add_operand(swapped, *b);
     instr_add_operand(swapped, *a);
     instr_add_operand(swapped, *addend);
+    copy_extra_operands(swapped, instr);
     remark_shrunk(instr, swapped->opcode);
     instr_erase(instr);
     return true;
@@ -141,7 +167,8 @@ static bool fold_into_first_source(Instr *instr, Instr **next)
     REMARK(instr, "folded", "%s is the constant from line %u", reg_text(fn, reg, source->subreg),
            instr_line(move));
     operand_replace(source, constant);
-    if (!reg_first_real_use(fn, reg) && !move->bundled_with_prev && !move->bundled_with_next) {
+    if (!reg_first_real_use(fn, reg) && !move->bundled_with_prev && !move->bundled_with_next &&
+        !instr_has_extra_result(move)) {
         if (*next == move)
             *next = move->next;
         instr_erase(move);
@@ -159,9 +186,7 @@ static void fold_constant(Instr *instr, Instr **next)
 static Instr *replace_with_e32(Instr *instr, Opcode e32)
 {
     Instr *shrunk = gcn_build_e32(instr, e32);
-    for (uint32_t i = first_extra_operand(instr); i < instr->num_ops; i++)
-        if (instr->ops[i].is_implicit || instr->ops[i].kind == OPERAND_REG_MASK)
-            instr_add_operand(shrunk, instr->ops[i]);
+    copy_extra_operands(shrunk, instr);
     const Operand *mask_out = gcn_operand(instr, GCN_NAME_sdst);
     if (mask_out && mask_out->is_dead)
         instr_mark_def_dead(shrunk, vcc_of(instr));
@@ -196,15 +221,17 @@ bool shrink_vop3(Instr *instr, Instr **next)
         bool commuted = commute_sources(instr);
         changed |= commuted;
         if (!commuted || !gcn_can_shrink(instr)) {
-            REMARK(instr, "refused-class",
-                   "the 32-bit form takes no modifiers, and only VGPRs after its first source");
+            refuse_operands(instr);
             return changed;
         }
     }
     Opcode e32 = gcn_form(instr->opcode, GCN_FORM_E32);
-    if (!lane_masks_are_vcc(instr, e32) || waits_for_allocation(instr) ||
-        (gcn_has_trait(instr->opcode, GCN_TRAIT_TRUE16) && AMDGPU_HAS(st, true16) &&
-         !registers_fit_true16(instr)))
+    if (!lane_masks_are_vcc(instr, e32))
+        return changed;
+    if (waits_for_allocation(instr))
+        return put_off(instr) || changed;
+    if (gcn_has_trait(instr->opcode, GCN_TRAIT_TRUE16) && AMDGPU_HAS(st, true16) &&
+        !registers_fit_true16(instr))
         return changed;
     fold_constant(replace_with_e32(instr, e32), next);
     return true;
