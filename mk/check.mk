@@ -26,8 +26,10 @@ run-tests: $(BUILD)/mirpass $(UNIT_TESTS)
 	    $(LIT_FLAGS) $(TESTS)
 
 $(UNIT_TESTS): $(BUILD)/%: $(BUILD)/test/unit/%.o $(BUILD)/libmirpass.a
-	@$(LINK) -o $@ $^ $(LIBS)
-$(call objects,$(call sources,test/unit)): | headers
+	@$(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBS)
+TEST_OBJECTS := $(call objects,$(call sources,test/unit test/fuzz))
+$(TEST_OBJECTS): | headers
+-include $(TEST_OBJECTS:.o=.d)
 
 check-sanitized:
 	@$(SUBMAKE) check BUILD=$(BUILD)/sanitized LINK_MODE= CFLAGS='-O1 -g1 $(SANITIZERS)' \

@@ -6,7 +6,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 import synthetic
@@ -98,9 +98,12 @@ class Bench:
             return in_shell(f"cat {shlex.quote(str(path))} | {shlex.join(words)}")
         return [*words, str(path)]
 
+    @lru_cache(maxsize=1)  # the views of the graph share the scheduler's command
+    def llc_result(self, command: tuple[str, ...]) -> tuple[Cost, bytes]:
+        return self.stopwatch.cost(command), functions_in(self.stopwatch.output.read_bytes())
+
     def beside_llc(self, machine: Machine, task: Task, path: Path) -> tuple[Cost, Cost]:
-        theirs = self.stopwatch.cost(self.command([self.llc], machine, task, path))
-        expected = functions_in(self.stopwatch.output.read_bytes())
+        theirs, expected = self.llc_result(tuple(self.command([self.llc], machine, task, path)))
         ours = self.stopwatch.cost(self.command([self.tool, "-llc-compat"], machine, task, path))
         if not task.llc_flags and functions_in(self.stopwatch.output.read_bytes()) != expected:
             sys.exit(f"{task.name} on {path} does not print llc's functions")

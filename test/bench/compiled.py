@@ -10,8 +10,9 @@ from synthetic import AMDGPU, PPC, Machine
 SOURCES = Path(__file__).parent / "Inputs"
 LIBCLC = Path("/usr/lib/clc/amdgcn-amd-amdhsa.bc")
 # These two settings give modules of 5 to 10 MB, without and with debug information.
-ELEMENT_TYPES = {False: 8, True: 2}
-LIBCLC_STRIDE = {False: 24, True: 72}
+ELEMENT_TYPES = {False: 6, True: 1}
+VECTOR_WIDTHS = {False: "4|8", True: "2|4"}
+MATHS = "sin|pow|exp|log|erf|asin|atan|cbrt|sinh|fmod"
 
 
 def output_of(*command: str | Path, text: str | None = None) -> str:
@@ -39,23 +40,26 @@ class Workshop:
     def library_ir(self, debug: bool) -> str:
         return without_target(output_of(
             self.llvm_bin / "clang++", "-O2", "-g" if debug else "-g0", "-S", "-emit-llvm", "-o-",
-            "-mlong-double-64", f"-DKINDS={ELEMENT_TYPES[debug]}", SOURCES / "library.cpp"))
+            "-mlong-double-64", "-mllvm", "-inline-threshold=5000",
+            f"-DKINDS={ELEMENT_TYPES[debug]}", SOURCES / "library.cpp"))
 
     def libclc_ir(self, debug: bool) -> str:
-        """An even sample of the library's functions. It has no debug information of its own."""
+        """Some of the library's mathematics. It has no debug information, so lines are added."""
         symbols = output_of(self.llvm_bin / "llvm-nm", "--defined-only", "-gj", LIBCLC).split()
-        kept = ",".join(symbols[::LIBCLC_STRIDE[debug]])
+        wanted = re.compile(rf"_Z\d+({MATHS})Dv({VECTOR_WIDTHS[debug]})_[fd]")
+        kept = ",".join(filter(wanted.match, symbols))
         module = output_of(self.llvm_bin / "opt", "-S", "-passes=internalize,globaldce",
                            f"-internalize-public-api-list={kept}", LIBCLC)
         module = without_target(module).replace("define linkonce_odr ", "define ")
         passes = "-passes=debugify" if debug else "-passes=verify"
-        return output_of(self.llvm_bin / "opt", "-S", passes, text=module)
+        return output_of(self.llvm_bin / "opt", "-S", passes, "-debugify-level=locations",
+                         text=module)
 
     def stop_before(self, machine: Machine, stage: str, module: Path, *flags: str) -> str:
         # llc cannot read back the conditional returns that PowerPC's if-converter makes.
         readable = ["-ifcvt-limit=0"] if machine is PPC else []
         return output_of(self.llvm_bin / "llc", *machine.flags, *readable, *flags,
-                         f"-stop-before={stage}", module, "-o", "-")
+                         f"-stop-before={stage}", text=module.read_text())
 
     def module(self, machine: Machine, stage: str, debug: bool) -> Path:
         suffix = "-g" if debug else ""
@@ -74,7 +78,5 @@ class Workshop:
                           flags=re.MULTILINE)
 
         ir = self.cached("small.ll", compile_source)
-        # Padded with a comment, as tests are with CHECK lines, to at least 2 KB.
-        return self.cached(
-            f"{machine.name}-{stage}-small.mir",
-            lambda: (self.stop_before(machine, stage, ir, "-simplify-mir")).ljust(2047, "#") + "\n")
+        return self.cached(f"{machine.name}-{stage}-small.mir",
+                           lambda: self.stop_before(machine, stage, ir, "-simplify-mir"))

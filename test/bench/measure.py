@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 Command = Sequence[str]
+# A run this long is not repeated.
+LONG_RUN_SECONDS = 4
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class Stopwatch:
             subprocess.run(["/usr/bin/time", "-f", "%e %M", "-o", report, *command], stdout=output,
                            check=True)
         once, kilobytes = map(float, report.read_text().split())
+        if once > LONG_RUN_SECONDS:
+            return Cost(once, kilobytes / 1024)
         runs = max(3, min(200, round(self.seconds_each / (once + 0.004))))
         subprocess.run(["hyperfine", "--shell=none", "--style=none", f"--runs={runs}",
                         f"--output={self.output}", f"--export-json={report}", shlex.join(command)],

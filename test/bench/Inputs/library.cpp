@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+namespace {
+
 template <int N> struct Item {
     long key;
     double weights[N % 3 + 1];
@@ -18,7 +20,9 @@ template <int N> struct Item {
     }
 };
 
-template <int N> double summarise(std::vector<Item<N>> &items)
+// llc takes time in proportion to the whole module to print each function. Few, large functions keep
+// that from deciding the comparison.
+template <int N> [[gnu::flatten]] double summarise(std::vector<Item<N>> &items)
 {
     std::sort(items.begin(), items.end());
     std::map<std::string, Item<N>> by_name;
@@ -41,6 +45,8 @@ template <int... N> std::vector<void *> instantiate(std::integer_sequence<int, N
 {
     return {reinterpret_cast<void *>(&summarise<N>)...};
 }
+
+} // namespace
 
 std::vector<void *> entry_points()
 {

@@ -1,8 +1,5 @@
 // Compiles to MIR the size of a usual lit test.
-int scale(int *values, int count, int factor)
+int scale(int *values, int factor)
 {
-    int sum = values[0] * factor + 17;
-    if (count > 3)
-        sum += (values[1] ^ 64) + values[2];
-    return sum;
+    return values[0] * factor + (values[1] ^ 64) + 17;
 }
