@@ -4,11 +4,11 @@ EXTRACT_OBJECTS := $(patsubst %.cpp,$(BUILD)/%.o,$(wildcard tools/extract-tables
 TABLES_DIR ?= targets
 
 .PHONY: tables table-packages
-tables: $(BUILD)/extract-tables
+tables: $(BUILD)/extract-tables $(BUILD)/list-classes-14 $(BUILD)/list-classes-19
 	$< $(TABLES_DIR) $(TOPICS)
 
 table-packages:
-	@scripts/need-packages g++ llvm-22-dev libzstd-dev zlib1g-dev
+	@scripts/need-packages g++ llvm-14-dev llvm-19-dev llvm-22-dev libzstd-dev zlib1g-dev
 
 # NDEBUG must match the library's build, since it changes the layout of LLVM's classes.
 $(BUILD)/%.o: %.cpp | table-packages
@@ -22,5 +22,11 @@ $(BUILD)/extract-tables: $(EXTRACT_OBJECTS)
 	@echo "LINK $@"
 	@$(CXX) -s -o $@ $^ $(LDFLAGS) $$($(LLVM_CONFIG) --link-static --ldflags \
 	    --libs x86codegen powerpccodegen amdgpucodegen) -lz -lzstd
+
+$(BUILD)/list-classes-%: tools/extract-tables/older/list_classes.cpp | table-packages
+	@mkdir -p $(@D)
+	@echo "CXX $@"
+	@$(CXX) -std=c++17 -fno-rtti -DNDEBUG -Wall -isystem $$(llvm-config-$* --includedir) -o $@ $< \
+	    $$(llvm-config-$* --ldflags --libs)
 
 -include $(EXTRACT_OBJECTS:.o=.d)

@@ -10,8 +10,8 @@ static const YamlField register_fields[] = {
     YAML_FIELD(DocRegister, preferred, "preferred-register", yaml_string, ),
     YAML_FIELD(DocRegister, flags, "flags", yaml_flow_strings, ),
 };
-const YamlType document_register_format = YAML_FLOW_RECORD(DocRegister, register_fields, );
-static const YamlType registers = YAML_LIST(document_register_format, );
+static const YamlType register_row = YAML_FLOW_RECORD(DocRegister, register_fields, );
+static const YamlType registers = YAML_LIST(register_row, );
 
 static const YamlField live_in_fields[] = {
     YAML_FIELD(DocLiveIn, reg, "reg", yaml_string, REQUIRED),

@@ -27,6 +27,7 @@ typedef struct {
     uint32_t max_alignment, max_call_frame_size, codeview_saved_bytes, local_frame_size;
     YamlString stack_protector, function_context;
     DocSavePoints save_points, restore_points;
+    YamlString only_save_point, only_restore_point; /* the same, as older releases give them */
     bool is_frame_address_taken, is_return_address_taken, has_stack_map, has_patch_point;
     bool adjusts_stack, has_calls, has_opaque_sp_adjustment, has_va_start;
     bool has_must_tail_in_var_arg, has_tail_call, callee_saved_is_valid;
@@ -137,7 +138,6 @@ typedef struct {
 const YamlType *document_format(Arena *arena, const FuncInfoHooks *hooks);
 /* A Document that has only a name, for a quick look. */
 extern const YamlType document_name_format;
-extern const YamlType document_register_format;
 
 /* The writers of the two bulky fields, which print straight from the Func. */
 void document_write_registers(YamlWriter *writer, const YamlField *field, const void *record);

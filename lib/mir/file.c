@@ -1,6 +1,7 @@
 /* The serial part of reading: finding the documents, and which IR function each belongs to. */
 #include "lib/mir/file.h"
 
+#include "lib/mir/dialect/older.h"
 #include "lib/mir/minimal.h"
 #include "lib/mir/yaml/lines.h"
 #include "lib/mir/yaml/read.h"
@@ -54,6 +55,12 @@ static bool find_name(const MirFile *file, MirFunction *entry)
     Diag ignored = {.source = file->source};
     Document *doc = arena_alloc(&scratch, file->format->size);
     bool ok = yaml_read_document(&scratch, &ignored, entry->document, file->format, doc);
+    for (Release release = RELEASE_19; !ok && release != RELEASE_NONE; release--) {
+        MirFile older = *file;
+        older.arena = &scratch;
+        mir_file_set_dialect(&older, (Dialect){.release = release});
+        ok = yaml_read_document(&scratch, &ignored, entry->document, older.format, doc);
+    }
     if (ok)
         entry->name = str_copy(file->arena, doc->name.text);
     diag_free(&ignored);
@@ -104,7 +111,7 @@ static void order_output(MirFile *file)
 void mir_file_list_functions(MirFile *file, const MirReadOptions *options)
 {
     file->options = *options;
-    file->format = document_format(file->arena, options->target->func_info);
+    file->format = file->newest_format = document_format(file->arena, options->target->func_info);
     VEC_FOR_EACH(entry, &file->functions)
         if (find_name(file, entry))
             entry->ir_function = find_ir_function(file, entry->name);
@@ -124,6 +131,8 @@ void mir_file_list_functions(MirFile *file, const MirReadOptions *options)
 void mir_file_set_dialect(MirFile *file, Dialect dialect)
 {
     file->dialect = dialect;
+    bool is_older = dialect.release && dialect.release != RELEASE_22;
+    file->format = is_older ? older_format(file) : file->newest_format;
 }
 
 void mir_print_module(Buf *out, const MirFile *file, const MirPrintOptions *options)

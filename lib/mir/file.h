@@ -51,7 +51,8 @@ typedef struct {
     bool has_module;
     MirReadOptions options;
     Dialect dialect;
-    const struct YamlType *format; /* of a function's document */
+    /* Of a function's document: in the dialect, and in LLVM 22's. */
+    const struct YamlType *format, *newest_format;
     /* Documents in file order, which is the order of errors; then the other IR definitions. */
     VEC(MirFunction) functions;
     U32Vec output_order; /* positions in `functions`, in the module's order */
@@ -61,6 +62,7 @@ typedef struct {
 typedef struct {
     Arena arena;
     StrMap subtargets;
+    struct OlderCache *older;
     AgeEvidence evidence; /* the best so far that the file is in its older dialect */
 } MirCache;
 

@@ -1,6 +1,7 @@
 /* Printing one function: its Document is brought up to date with what passes may have changed, and
  * then written by the same tables that read it. */
 #include "lib/mir/body/print.h"
+#include "lib/mir/dialect/older.h"
 #include "lib/mir/file.h"
 #include "lib/mir/minimal.h"
 #include "lib/mir/properties.h"
@@ -12,6 +13,13 @@ typedef struct {
     const Func *fn;
     const MirPrintOptions *options;
 } Printing;
+
+/* NULL if the function prints in LLVM 22's terms. */
+static Older *printed_dialect(const Func *fn)
+{
+    Older *older = fn->fields->older;
+    return older && !older->dialect.upgrades ? older : NULL;
+}
 
 static DocRegister register_row(const Func *fn, uint32_t index)
 {
@@ -41,7 +49,7 @@ void document_write_registers(YamlWriter *writer, const YamlField *field, const 
             yaml_write_key(writer, field);
         is_empty = false;
         DocRegister row = register_row(fn, index);
-        yaml_write_list_item(writer, &document_register_format, &row);
+        yaml_write_list_item(writer, field->type->item, &row);
     }
     if (is_empty && writer->layout == YAML_LAYOUT_FULL) {
         yaml_write_key(writer, field);
@@ -61,6 +69,7 @@ void document_write_body(YamlWriter *writer, const YamlField *field, const void 
     BodyStyle style = {.simplify = !is_full,
                        .minimal = writer->layout == YAML_LAYOUT_MINIMAL,
                        .hides_debug_locs = printing->options->hides_debug_locs,
+                       .older = printed_dialect(printing->fn),
                        .indent = 2};
     print_body(writer->out, printing->fn, style);
     yaml_end_literal(writer);
@@ -150,7 +159,9 @@ static Document *document_of(const Func *fn, const MirPrintOptions *options)
     doc->frame.max_alignment = (uint32_t)(UINT64_C(1) << fn->frame.max_align_log2);
     doc->frame.callee_saved_is_valid = fn->frame.callee_saved_is_valid;
     doc->has_jump_tables = fn->jump_tables.len;
-    properties_store(fn, doc, options->style == MIR_STYLE_MINIMAL);
+    const Older *older = printed_dialect(fn);
+    bool has_older_keys = older && older_until(older, RELEASE_19);
+    properties_store(fn, doc, options->style == MIR_STYLE_MINIMAL || has_older_keys);
     store_live_ins(fn, doc);
     store_substitutions(fn, doc);
     store_constants(fn, doc);
@@ -161,6 +172,8 @@ static Document *document_of(const Func *fn, const MirPrintOptions *options)
     hooks->store(fn, doc->info);
     if (options->style == MIR_STYLE_MINIMAL)
         minimal_trim_document(fn, doc);
+    if (has_older_keys)
+        older_write_keys(older, fn->fields->document, doc);
     return doc;
 }
 
@@ -175,6 +188,8 @@ void mir_print_function(Buf *out, const Func *fn, const MirPrintOptions *options
     if (options->style == MIR_STYLE_MINIMAL && !has_document &&
         fn->properties == EMPTY_FUNC_PROPERTIES)
         return;
+    if (printed_dialect(fn))
+        fn = older_written_function(fn);
     Printing printing = {fn, options};
     YamlWriter writer = {.out = out, .layout = layouts[options->style], .context = &printing};
     yaml_write_document(&writer, fn->fields->format, document_of(fn, options));

@@ -1,5 +1,6 @@
 /* Loading one function. The order of the steps can be seen from outside: it decides how virtual
  * registers are numbered, and which of several errors is reported. */
+#include "lib/mir/dialect/older.h"
 #include "lib/mir/file.h"
 #include "lib/mir/properties.h"
 #include "lib/mir/read_fields.h"
@@ -146,6 +147,8 @@ static bool read_fields(Func *fn, Document *doc, const MirReadOptions *options)
     buf_free(&reader.spelling);
     if (ok && hooks->finish)
         hooks->finish(fn);
+    if (ok && fn->fields->older)
+        older_complete_function(fn, doc);
     return ok;
 }
 
@@ -224,6 +227,13 @@ static bool read_document(const MirFile *file, Str text, Document *doc, Arena *a
     return ok;
 }
 
+static bool open_dialect(Func *fn, const MirFile *file, MirCache *cache, Str document)
+{
+    Older *older = fn->fields->older = ARENA_NEW(fn->arena, Older);
+    *older = (Older){.dialect = file->dialect, .hooks = fn->st->target->dialect, .cache = cache};
+    return older_read_keys(fn, older, document, fn->fields->document);
+}
+
 Func *mir_read_function(const MirFile *file, uint32_t index, MirCache *cache, Arena *arena,
                         Diag *diag)
 {
@@ -248,8 +258,10 @@ Func *mir_read_function(const MirFile *file, uint32_t index, MirCache *cache, Ar
     fn->ir_function = entry->ir_function;
     fn->ir_body = ir_body_open(arena, file->module, entry->ir_function);
     fn->fields = ARENA_NEW(arena, FuncFields);
-    fn->fields->format = file->format;
+    fn->fields->format = file->dialect.upgrades ? file->newest_format : file->format;
     fn->fields->document = doc;
+    if (file->dialect.release && !open_dialect(fn, file, cache, entry->document))
+        return NULL;
     frame_init(fn);
     file->options.target->func_info->init(fn);
     if (entry->document.len)
@@ -260,6 +272,7 @@ Func *mir_read_function(const MirFile *file, uint32_t index, MirCache *cache, Ar
 
 void mir_cache_free(MirCache *cache)
 {
+    older_cache_free(cache);
     arena_free(&cache->arena);
     *cache = (MirCache){0};
 }

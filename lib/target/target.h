@@ -63,6 +63,7 @@ typedef struct Target {
     const struct BranchHooks *branch;           /* lib/analysis/branch.h */
     const struct OperandFormat *operand_format; /* lib/mir/operand_format.h */
     const struct FuncInfoHooks *func_info;      /* lib/mir/func_info.h */
+    const struct DialectHooks *dialect;         /* lib/mir/dialect/hooks.h */
     const struct VerifyHooks *verify;           /* lib/verify/hooks.h */
     const struct CoalesceHooks *coalesce;       /* lib/passes/coalescer/hooks.h */
     const struct PeepholeHooks *peephole;       /* lib/passes/peephole/hooks.h; optional */

@@ -26,6 +26,7 @@ typedef struct {
     uint16_t num_wave_dispatch_sgprs, num_wave_dispatch_vgprs;
     YamlString scratch_rsrc_reg, frame_offset_reg, stack_ptr_reg;
     YamlString agpr_copy_vgpr, exec_copy_sgpr, long_branch_reg, scavenge_slot;
+    YamlString scratch_wave_offset_reg; /* only older releases have it */
     YamlStrings spill_vgprs, wwm_reserved_regs;
     WrittenPreloads preloads;
     bool has_preloads;
@@ -169,6 +170,9 @@ static const YamlField fields[] = {
     FIELD(info.is_whole_wave_function, "isWholeWaveFunction", yaml_bool),
 };
 static const YamlType format = YAML_RECORD(Record, fields);
+
+const YamlField amdgpu_scratch_wave_offset_field = FIELD(
+    scratch_wave_offset_reg, "scratchWaveOffsetReg", yaml_string, .show = YAML_SHOW_UNLESS_EMPTY);
 
 /* llc writes the slot's id, but reads the number back as a position among the objects, which is
  * another slot or none once dead objects have left gaps in the ids. We go by the id, and follow

@@ -87,3 +87,6 @@ static inline const AmdgpuFuncInfo *amdgpu_func_info(const Func *fn)
 void amdgpu_infer_func_info(Func *fn);
 /* Adds the parts that any document would replace, for a function that has none. */
 void amdgpu_infer_undescribed(const Func *fn, AmdgpuFuncInfo *info);
+
+/* A key that older releases have besides. */
+extern const struct YamlField amdgpu_scratch_wave_offset_field;

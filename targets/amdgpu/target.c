@@ -15,6 +15,7 @@ const Target amdgpu_target = {
     .branch = &amdgpu_branch_hooks,
     .operand_format = &amdgpu_operand_format,
     .func_info = &amdgpu_func_info_hooks,
+    .dialect = &amdgpu_dialect_hooks,
     .verify = &amdgpu_verify_hooks,
     .coalesce = &amdgpu_coalesce_hooks,
     .dep_graph = &amdgpu_dep_graph_hooks,

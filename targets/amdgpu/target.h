@@ -9,6 +9,7 @@ extern const struct CommuteHooks amdgpu_commute_hooks;
 extern const struct BranchHooks amdgpu_branch_hooks;
 extern const struct OperandFormat amdgpu_operand_format;
 extern const struct FuncInfoHooks amdgpu_func_info_hooks;
+extern const struct DialectHooks amdgpu_dialect_hooks;
 extern const struct VerifyHooks amdgpu_verify_hooks;
 extern const struct CoalesceHooks amdgpu_coalesce_hooks;
 extern const struct DepGraphHooks amdgpu_dep_graph_hooks;

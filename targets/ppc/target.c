@@ -15,6 +15,7 @@ const Target ppc_target = {
     .branch = &ppc_branch_hooks,
     .operand_format = &ppc_operand_format,
     .func_info = &ppc_func_info_hooks,
+    .dialect = &ppc_dialect_hooks,
     .verify = &ppc_verify_hooks,
     .coalesce = &ppc_coalesce_hooks,
     .dep_graph = &ppc_dep_graph_hooks,

@@ -9,6 +9,7 @@ extern const struct CommuteHooks ppc_commute_hooks;
 extern const struct BranchHooks ppc_branch_hooks;
 extern const struct OperandFormat ppc_operand_format;
 extern const struct FuncInfoHooks ppc_func_info_hooks;
+extern const struct DialectHooks ppc_dialect_hooks;
 extern const struct VerifyHooks ppc_verify_hooks;
 extern const struct CoalesceHooks ppc_coalesce_hooks;
 extern const struct DepGraphHooks ppc_dep_graph_hooks;

@@ -15,6 +15,7 @@ const Target x86_target = {
     .branch = &x86_branch_hooks,
     .operand_format = &x86_operand_format,
     .func_info = &x86_func_info_hooks,
+    .dialect = &x86_dialect_hooks,
     .verify = &x86_verify_hooks,
     .coalesce = &x86_coalesce_hooks,
     .dep_graph = &x86_dep_graph_hooks,

@@ -18,6 +18,7 @@ typedef struct {
     Func *fn;
     const TargetTables *tables;
     const struct OperandFormat *format;
+    struct Older *older; /* NULL unless the file is read in a Dialect */
 
     const char *base; /* the character at `base_loc`, or NULL to place everything there */
     SourceLoc base_loc;

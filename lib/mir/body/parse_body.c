@@ -3,6 +3,7 @@
 #include "lib/mir/body/grammar.h"
 #include "lib/mir/body/parse.h"
 #include "lib/mir/body/successors.h"
+#include "lib/mir/fields.h"
 
 Parser parser_open(BodyScope *scope, Str text, SourceLoc loc)
 {
@@ -14,6 +15,7 @@ Parser parser_open(BodyScope *scope, Str text, SourceLoc loc)
         .fn = fn,
         .tables = &fn->st->tables,
         .format = fn->st->target->operand_format,
+        .older = fn->fields->older,
         .base = loc == NO_LOC ? NULL : text.ptr,
         .base_loc = loc == NO_LOC ? fn->loc : loc,
     };

@@ -6,6 +6,7 @@
 #include "lib/ir/effects.h"
 #include "lib/mir/body/grammar.h"
 #include "lib/mir/body/spellings.h"
+#include "lib/mir/dialect/older.h"
 #include "lib/module/metadata.h"
 #include "lib/target/regs.h"
 
@@ -33,12 +34,18 @@ COLD static bool unknown_opcode(Parser *p, Str name)
     return fail(p, "unknown machine instruction name '%.*s'", STR_ARG(name));
 }
 
+static inline const InstrDesc *find_opcode(const Parser *p, Str name)
+{
+    return UNLIKELY(p->older) ? older_find_opcode(p->older, p->tables, name)
+                              : name_index_find(p->tables->instr_names, name);
+}
+
 static bool parse_flags_and_opcode(Parser *p, uint32_t *flags)
 {
     for (;;) {
         Str word = peek_word(p);
         int flag = *p->at >= 'a' ? find_word(word, instr_flag_words, NUM_INSTR_FLAG_WORDS) : -1;
-        if (flag < 0 && !(p->desc = name_index_find(p->tables->instr_names, word)))
+        if (flag < 0 && !(p->desc = find_opcode(p, word)))
             return unknown_opcode(p, word);
         advance(p, str_end(word));
         if (flag < 0)
@@ -303,12 +310,17 @@ bool parse_instr(Parser *p, Block *block)
     if (!parse_flags_and_opcode(p, &flags))
         return false;
     while (!at_list_end(p) && !at_trailer(p->at)) {
+        const char *operand_start = p->at;
         if (!parse_operand(p, new_operand(p)))
             return false;
+        if (UNLIKELY(p->older))
+            older_end_operand(p, operand_start);
         operands_end = p->at;
         if (!end_list_item(p))
             return false;
     }
+    if (UNLIKELY(p->older) && !older_translate_operands(p, start))
+        return false;
     if (p->operands.len > MAX_OPERANDS)
         return fail_at(p, start, "an instruction can have at most %d operands", MAX_OPERANDS);
 
@@ -323,5 +335,7 @@ bool parse_instr(Parser *p, Block *block)
         !fill_operands(p, instr))
         return false;
     instr_insert(block, NULL, instr);
+    if (UNLIKELY(p->older))
+        older_end_instr(p, instr);
     return true;
 }

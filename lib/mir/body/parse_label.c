@@ -1,5 +1,6 @@
 /* A block's label: its number, the IR block that it came from, and its attributes. */
 #include "lib/mir/body/grammar.h"
+#include "lib/mir/dialect/older.h"
 
 static const IrValue *find_ir_block(const Parser *p, Str name)
 {
@@ -78,13 +79,28 @@ static bool parse_ir_block_attribute(Parser *p, const IrValue **ir_block)
     return parse_ir_block(p, ref, p->fn->ir_body, ir_block);
 }
 
+static bool reads_until(const Parser *p, Release until)
+{
+    return p->older && older_until(p->older, until);
+}
+
+static bool parse_log_alignment(Parser *p, uint8_t *log2)
+{
+    uint32_t number;
+    if (!parse_u32(p, &number, "expected an integer literal after 'align'"))
+        return false;
+    *log2 = (uint8_t)number;
+    return number < 32 || fail(p, "this release gives an alignment as its logarithm");
+}
+
 /* An attribute may be empty, so anything unknown is left for the caller to trip over. */
 static bool parse_attribute(Parser *p, Block *block)
 {
     if (classify_ref(p->at).kind == REF_IR_BLOCK)
         return parse_ir_block_attribute(p, &block->ir_block);
     if (eat_word(p, "align"))
-        return parse_alignment(p, &block->align_log2);
+        return (reads_until(p, RELEASE_9) ? parse_log_alignment
+                                          : parse_alignment)(p, &block->align_log2);
     if (eat_word(p, "ir-block-address-taken"))
         return parse_ir_block_attribute(p, &block->ir_address_taken);
     if (eat_word(p, "bbsections"))
@@ -104,6 +120,8 @@ static bool parse_attribute(Parser *p, Block *block)
         block->is_funclet_entry = true;
     else if (eat_word(p, "ehscope-entry"))
         block->is_scope_entry = true;
+    else if (reads_until(p, RELEASE_14) && eat_word(p, "address-taken"))
+        older_take_address(p->older, block);
     return true;
 }
 

@@ -1,5 +1,6 @@
 /* Tells the kinds of operand apart by their first characters, and reads the simple ones. */
 #include "lib/mir/body/grammar.h"
+#include "lib/mir/dialect/older.h"
 
 bool parse_offset(Parser *p, int64_t *offset)
 {
@@ -198,15 +199,27 @@ static bool parse_target_flag(Parser *p, bool is_first, uint32_t *flags)
     return true;
 }
 
+static bool parse_target_flags(Parser *p, uint32_t *flags)
+{
+    if (UNLIKELY(p->older)) {
+        Str all = {p->at, strcspn(p->at, ")\n")};
+        if (older_find_target_flags(p->older, p->tables, all, flags)) {
+            advance(p, str_end(all));
+            return true;
+        }
+    }
+    if (!parse_target_flag(p, true, flags))
+        return false;
+    while (eat_char(p, ','))
+        if (!parse_target_flag(p, false, flags))
+            return false;
+    return true;
+}
+
 static bool parse_flagged_operand(Parser *p, Operand *op)
 {
     uint32_t flags = 0;
-    if (!expect_char(p, '(') || !parse_target_flag(p, true, &flags))
-        return false;
-    while (eat_char(p, ','))
-        if (!parse_target_flag(p, false, &flags))
-            return false;
-    if (!expect_char(p, ')'))
+    if (!expect_char(p, '(') || !parse_target_flags(p, &flags) || !expect_char(p, ')'))
         return false;
     const char *start = p->at;
     if (is_word(start, "target-flags"))

@@ -3,6 +3,7 @@
  *     flags %0.subreg:class(tied-def N)(type)
  */
 #include "lib/mir/body/grammar.h"
+#include "lib/mir/dialect/older.h"
 
 enum {
     FLAG_DEF = 1 << 0,
@@ -70,7 +71,7 @@ static inline bool read_phys_reg(Parser *p, Reg *reg)
     }
     Str name = str_between(p->at + 1, skip_class(p->at + 1, CHAR_REG));
     const RegDesc *desc = name_index_find(p->tables->reg_names, name);
-    if (!desc)
+    if (UNLIKELY(!desc) && !(p->older && (desc = older_find_reg(p->older, p->tables, name))))
         return unknown_reg(p, name);
     *reg = (Reg)(desc - p->tables->regs);
     advance(p, name.ptr + name.len);
@@ -126,7 +127,7 @@ static bool parse_subreg(Parser *p, Operand *op)
 static bool check_redeclaration(Parser *p, const VirtualReg *info, Str name)
 {
     ClassOrBank written;
-    if (!find_class_or_bank(p->fn->st, name, &written))
+    if (!find_class_or_bank(p->fn, name, &written))
         return fail(p, "expected '_', register class, or register bank name");
     if (written.rc && !info->rc)
         return fail(p, "register class specification on generic register");
@@ -248,7 +249,7 @@ bool parse_reg_set(Parser *p, Operand *op, OperandKind kind)
         return false;
     /* llc refuses an empty liveout(), but prints one. */
     while (*p->at != ')') {
-        Reg reg;
+        Reg reg = NO_REG;
         if (!parse_phys_reg(p, &reg))
             return false;
         bitset_add(members, reg);

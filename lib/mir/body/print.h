@@ -8,7 +8,8 @@ typedef struct {
     bool simplify; /* -simplify-mir: leave out the successors that the parser would infer */
     bool minimal;  /* leave out blank lines and comments too */
     bool hides_debug_locs;
-    uint32_t indent; /* of block labels */
+    struct Older *older; /* the dialect to print in, or NULL for LLVM 22's */
+    uint32_t indent;     /* of block labels */
 } BodyStyle;
 
 /* Whole lines. As in a YAML block scalar from llc, blank lines are indented too. */

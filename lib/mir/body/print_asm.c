@@ -27,6 +27,11 @@ static const char *const memory_constraints[] = {
     "Us", "Ut", "Uv", "Uy", "X", "Z", "ZB", "ZC", "Zy", "p", "ZQ", "ZR", "ZS", "ZT",
 };
 
+const char *asm_constraint_word(uint32_t code)
+{
+    return memory_constraints[code < COUNT_OF(memory_constraints) ? code : 0];
+}
+
 void write_asm_properties(Buf *out, int64_t properties, const char *before, const char *after)
 {
     for (size_t i = 0; i < COUNT_OF(property_words); i++)
@@ -43,8 +48,7 @@ void write_asm_group(const Printer *w, int64_t head)
     buf_text(out, kind_words[group.kind]);
     if (group.kind == ASM_GROUP_MEM) {
         buf_char(out, ':');
-        buf_text(out,
-                 memory_constraints[group.data < COUNT_OF(memory_constraints) ? group.data : 0]);
+        buf_text(out, asm_constraint_word(group.data));
     } else if (group.kind != ASM_GROUP_IMM && !group.is_tied && group.data) {
         buf_char(out, ':');
         if (group.data <= w->tables->num_classes)

@@ -2,6 +2,7 @@
 #include "lib/ir/payload.h"
 #include "lib/mir/body/printer.h"
 #include "lib/mir/body/successors.h"
+#include "lib/mir/dialect/older.h"
 
 /* The parenthesised list after a label, which opens with its first entry. */
 typedef struct {
@@ -44,6 +45,23 @@ static void write_ir_block(const Printer *w, const IrValue *block)
     }
 }
 
+static bool prints_until(const Printer *w, Release until)
+{
+    return w->older && older_until(w->older, until);
+}
+
+static void write_address_taken(const Printer *w, Attributes *list, const Block *block)
+{
+    const IrValue *taken = block->ir_address_taken;
+    if (prints_until(w, RELEASE_14) && (!taken || taken == block->ir_block)) {
+        add_attribute(list, "address-taken", taken || block->is_address_taken);
+        return;
+    }
+    add_attribute(list, "machine-block-address-taken", block->is_address_taken);
+    if (add_attribute(list, "ir-block-address-taken ", taken))
+        write_ir_block(w, taken);
+}
+
 void write_label(const Printer *w, const Block *block)
 {
     Buf *out = w->out;
@@ -59,18 +77,18 @@ void write_label(const Printer *w, const Block *block)
     Attributes list = {.out = out};
     if (add_attribute(&list, "", origin && !is_suffix))
         ir_print_value(out, origin);
-    add_attribute(&list, "machine-block-address-taken", block->is_address_taken);
-    if (add_attribute(&list, "ir-block-address-taken ", block->ir_address_taken))
-        write_ir_block(w, block->ir_address_taken);
+    write_address_taken(w, &list, block);
     add_attribute(&list, "landing-pad", block->is_landing_pad);
     add_attribute(&list, "inlineasm-br-indirect-target", block->is_inline_asm_target);
     add_attribute(&list, "ehfunclet-entry", block->is_funclet_entry);
     add_attribute(&list, "ehscope-entry", block->is_scope_entry);
     if (add_attribute(&list, "align ", block->align_log2))
-        buf_u64(out, UINT64_C(1) << block->align_log2);
+        buf_u64(out,
+                prints_until(w, RELEASE_9) ? block->align_log2 : UINT64_C(1) << block->align_log2);
     if (block->placement)
         write_placement(&list, block->placement);
-    if (add_attribute(&list, "call-frame-size ", block->call_frame_size))
+    if (add_attribute(&list, "call-frame-size ",
+                      block->call_frame_size && !prints_until(w, RELEASE_14)))
         buf_u64(out, block->call_frame_size);
     if (list.is_open)
         buf_char(out, ')');
@@ -173,7 +191,7 @@ static void write_block(BodyText *body, const Block *block)
     write_lists(body, block);
     FOR_EACH_INSTR(instr, block) {
         indent(body, instr->bundled_with_prev ? 4 : 2);
-        write_instr(&body->w, instr);
+        (UNLIKELY(body->w.older) ? older_write_instr : write_instr)(&body->w, instr);
         if (instr->bundled_with_next && !instr->bundled_with_prev)
             buf_text(out, " {");
         buf_char(out, '\n');
@@ -189,6 +207,7 @@ void print_body(Buf *out, const Func *fn, BodyStyle style)
     BodyText body = {.w = printer_open(out, fn),
                      .style = style,
                      .marks = ARENA_ARRAY(fn->arena, uint32_t, fn->blocks.len)};
+    body.w.older = style.older;
     body.w.omits_location = style.hides_debug_locs;
     body.w.omits_comments = style.minimal;
     FOR_EACH_BLOCK(block, fn) {

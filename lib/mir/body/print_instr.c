@@ -96,11 +96,18 @@ static bool write_debug_name(const Printer *w, const Instr *instr, const Metadat
     return name.len != 0;
 }
 
+static inline bool is_spelt(const Printer *w, const Operand *op)
+{
+    return UNLIKELY(w->spellings) && w->spellings[op->position].len;
+}
+
 static inline void write_operand(InstrText *text, const Operand *op)
 {
     const Printer *w = text->w;
     start_item(text);
-    if (operand_is_reg(op))
+    if (is_spelt(w, op))
+        buf_str(w->out, w->spellings[op->position]);
+    else if (operand_is_reg(op))
         write_reg(text, op, false);
     else if (operand_is_imm(op) && is_subreg_index(text->instr, op->position))
         write_subreg_index(w, op);
@@ -134,6 +141,8 @@ static void write_asm_group_operand(InstrText *text, const Operand *op, unsigned
         buf_printf(w->out, "$%u:[", number);
     } else {
         write_operand(text, op);
+        if (is_spelt(w, op))
+            return;
         buf_text(w->out, " /* ");
     }
     write_asm_group(w, op->imm);

@@ -4,6 +4,7 @@
 #include "lib/mir/body/cursor.h"
 #include "lib/mir/body/printer.h"
 #include "lib/mir/body/spellings.h"
+#include "lib/mir/dialect/older.h"
 #include "lib/mir/operand_format.h"
 #include "lib/module/constant.h"
 #include "lib/module/metadata.h"
@@ -128,6 +129,8 @@ void write_reg_operand(const Printer *w, const Operand *op, RegContext context)
     Buf *out = w->out;
     const VirtualReg *info = reg_is_virtual(op->reg) ? vreg_info(w->fn, op->reg) : NULL;
     write_reg_flags(out, op, context.leads);
+    if (UNLIKELY(op->is_debug) && w->older && w->older->wrote_debug_use)
+        buf_text(out, "debug-use ");
     if (info)
         write_vreg(out, info, w->written_numbers ? info->written_number : vreg_index(op->reg));
     else

@@ -8,6 +8,8 @@ typedef struct {
     Buf *out;
     const Func *fn;
     const TargetTables *tables;
+    struct Older *older;  /* the dialect to print in, or NULL */
+    const Str *spellings; /* optional, by position: text that stands for the operand */
     bool is_dump;         /* the debugging form rather than MIR */
     bool written_numbers; /* virtual registers keep the numbers that the input gave them */
     bool omits_location, omits_comments;
@@ -43,6 +45,7 @@ void write_mem_operand(const Printer *w, const MemOperand *mem);
 /* print_asm.c. Each word of the properties stands between `before` and `after`. As in llc's
  * comments, there is none for the Intel dialect. */
 void write_asm_properties(Buf *out, int64_t properties, const char *before, const char *after);
+const char *asm_constraint_word(uint32_t code);
 void write_asm_group(const Printer *w, int64_t head);
 
 /* print_instr.c: with no indentation or newline. */

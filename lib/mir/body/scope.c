@@ -1,5 +1,8 @@
 #include "lib/mir/body/scope.h"
 
+#include "lib/mir/dialect/older.h"
+#include "lib/mir/fields.h"
+
 #include <stdlib.h>
 
 enum {
@@ -73,9 +76,14 @@ Reg scope_named_vreg(BodyScope *scope, Str name, SourceLoc loc)
     return (Reg)entry->number;
 }
 
-bool find_class_or_bank(const Subtarget *st, Str name, ClassOrBank *found)
+bool find_class_or_bank(const Func *fn, Str name, ClassOrBank *found)
 {
+    const Subtarget *st = fn->st;
     *found = (ClassOrBank){.rc = name_index_find(st->tables.class_names, name)};
+    if (UNLIKELY(fn->fields->older) && !(found->rc && found->rc->is_allocatable)) {
+        const RegClass *successor = older_find_class(fn->fields->older, &st->tables, name);
+        found->rc = successor ? successor : found->rc;
+    }
     if (found->rc || str_is(name, "_"))
         return true;
     found->bank = name_index_find(st->tables.bank_names, name);
@@ -85,7 +93,7 @@ bool find_class_or_bank(const Subtarget *st, Str name, ClassOrBank *found)
 bool scope_declare_vreg(BodyScope *scope, Reg reg, Str name)
 {
     ClassOrBank found;
-    if (!find_class_or_bank(scope->fn->st, name, &found))
+    if (!find_class_or_bank(scope->fn, name, &found))
         return false;
     VirtualReg *info = vreg_info(scope->fn, reg);
     info->rc = found.rc;

@@ -87,7 +87,7 @@ typedef struct {
     const RegBank *bank;
 } ClassOrBank;
 
-bool find_class_or_bank(const Subtarget *st, Str name, ClassOrBank *found);
+bool find_class_or_bank(const Func *fn, Str name, ClassOrBank *found);
 /* Gives an undeclared register the class or bank called `name`, or makes it generic for "_". False,
  * with no message, if the target has no such class or bank. */
 bool scope_declare_vreg(BodyScope *scope, Reg reg, Str name);

@@ -3,7 +3,7 @@
 unsigned release_number(Release release)
 {
     static const uint8_t numbers[] = {
-        [RELEASE_8] = 8,   [RELEASE_9] = 9,   [RELEASE_12] = 12,
+        [RELEASE_8] = 8,   [RELEASE_9] = 9,   [RELEASE_11] = 11, [RELEASE_12] = 12,
         [RELEASE_14] = 14, [RELEASE_19] = 19, [RELEASE_22] = 22,
     };
     return numbers[release];

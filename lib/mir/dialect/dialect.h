@@ -9,13 +9,14 @@ typedef enum {
     RELEASE_NONE,
     RELEASE_8,
     RELEASE_9,
+    RELEASE_11,
     RELEASE_12,
     RELEASE_14,
     RELEASE_19,
     RELEASE_22,
 } Release;
 
-#define RELEASE_NUMBERS "8|9|12|14|19|22"
+#define RELEASE_NUMBERS "8|9|11|12|14|19|22"
 
 unsigned release_number(Release release);
 

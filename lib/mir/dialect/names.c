@@ -1,0 +1,126 @@
+/* Opcodes, registers, classes and target flags that have been renamed. */
+#include "lib/mir/dialect/older.h"
+#include "lib/support/regex.h"
+
+#include <strings.h>
+
+/* What a worker has found out about opcode names, so that each meets the rules only once. */
+typedef struct OlderCache {
+    StrMap opcodes; /* from a written name to its InstrDesc */
+    IntMap regexes; /* from a rule's address */
+    VEC(Regex *) compiled;
+} OlderCache;
+
+static OlderCache *open_cache(MirCache *cache)
+{
+    if (!cache->older)
+        cache->older = ARENA_NEW(&cache->arena, OlderCache);
+    return cache->older;
+}
+
+void older_cache_free(MirCache *cache)
+{
+    if (cache->older)
+        VEC_FOR_EACH(regex, &cache->older->compiled)
+            regex_free(*regex);
+}
+
+static const Regex *regex_of(MirCache *cache, const RenameRule *rule)
+{
+    OlderCache *known = open_cache(cache);
+    MapValue *entry = int_map_insert(&cache->arena, &known->regexes, (uintptr_t)rule, NULL);
+    if (!entry->pointer) {
+        entry->pointer = regex_compile("upgrade", str_of(rule->pattern));
+        VEC_PUSH(&cache->arena, &known->compiled, (Regex *)entry->pointer);
+    }
+    return entry->pointer;
+}
+
+static Str apply_rules(const Older *older, RenameRules rules, Str name, bool only_reused)
+{
+    Buf text = {0};
+    for (const RenameRule *rule = rules.data; rule != rules.data + rules.len; rule++) {
+        if (!older_until(older, rule->until) || (only_reused && !rule->is_reused))
+            continue;
+        text.len = 0;
+        regex_replace_all(regex_of(older->cache, rule), name, str_of(rule->replacement), &text);
+        if (!str_equal(buf_view(&text), name))
+            name = str_copy(&older->cache->arena, buf_view(&text));
+    }
+    buf_free(&text);
+    return name;
+}
+
+const InstrDesc *older_find_opcode(Older *older, const TargetTables *tables, Str name)
+{
+    older->current.name = name;
+    if (!name.len)
+        return NULL;
+    bool is_new;
+    MapValue *entry =
+        str_map_insert(&older->cache->arena, &open_cache(older->cache)->opcodes, name, &is_new);
+    if (!is_new)
+        return entry->constant;
+    const InstrDesc *namesake = name_index_find(tables->instr_names, name);
+    const InstrDesc *desc = name_index_find(
+        tables->instr_names, apply_rules(older, older->hooks->opcode_rules, name, namesake));
+    if (desc && !namesake)
+        older_note(older, EVIDENCE_NAME);
+    entry->constant = desc ? desc : namesake;
+    return entry->constant;
+}
+
+Str older_opcode_name(Older *older, const InstrDesc *desc)
+{
+    const MapValue *seen = int_map_find(&older->first_with_opcode, desc->opcode);
+    return seen ? older->instrs.data[seen->number].name
+                : apply_rules(older, older->hooks->opcode_rules_back, desc->name, false);
+}
+
+static Str new_name(const Older *older, RenamedRows rows, Str old_text)
+{
+    for (const Renamed *row = rows.data; row != rows.data + rows.len; row++) {
+        if (older_until(older, row->until) && str_is(old_text, row->old_text)) {
+            older_note(older, EVIDENCE_NAME);
+            return str_of(row->new_name);
+        }
+    }
+    return (Str){0};
+}
+
+const RegDesc *older_find_reg(Older *older, const TargetTables *tables, Str name)
+{
+    name = new_name(older, older->hooks->regs, name);
+    older->operand_is_translated = true;
+    return name.len ? name_index_find(tables->reg_names, name) : NULL;
+}
+
+const RegClass *older_find_class(const Older *older, const TargetTables *tables, Str name)
+{
+    Str renamed = new_name(older, older->hooks->classes, name);
+    if (renamed.len)
+        return name_index_find(tables->class_names, renamed);
+    if (!older_until(older, RELEASE_19))
+        return NULL;
+    OlderClasses classes =
+        older_until(older, RELEASE_14) ? older->hooks->classes_14 : older->hooks->classes_19;
+    for (const OlderClass *row = classes.data; row != classes.data + classes.len; row++) {
+        if (row->successor && row->name.len == name.len &&
+            !strncasecmp(row->name.ptr, name.ptr, name.len) &&
+            !name_index_find(tables->class_names, name)) {
+            older_note(older, EVIDENCE_NAME);
+            return &tables->classes[row->successor - 1];
+        }
+    }
+    return NULL;
+}
+
+bool older_find_target_flags(Older *older, const TargetTables *tables, Str written, uint32_t *flags)
+{
+    Str name = new_name(older, older->hooks->target_flags, written);
+    if (!name.len)
+        return false;
+    *flags = find_named_value(tables->direct_flags, name)->value;
+    older->operand_is_translated = true;
+    return true;
+}
