@@ -3,5 +3,5 @@
 measure-upgrade:
 	@scripts/need-packages $(BUILD_PACKAGES) python3 csmith libcsmith-dev llvm-14 llvm-19 llvm-22 \
 	    clang-14 clang-19
-	@$(SUBMAKE) all
+	@$(MAKE) --no-print-directory all
 	python3 test/dialects/Inputs/measure_upgrade.py $(BUILD)/mirpass $(BUILD)/upgrade

@@ -6,7 +6,7 @@
 #include "lib/mir/yaml/lines.h"
 #include "lib/mir/yaml/read.h"
 #include "lib/mir/yaml/scan.h"
-#include "lib/module/module.h"
+#include "lib/module/upgrade.h"
 
 /* Takes the module off the front of `*stream`, if the first document is a literal block. */
 static bool open_module(MirFile *file, Str *stream, Diag *diag)
@@ -144,4 +144,21 @@ void mir_print_module(Buf *out, const MirFile *file, const MirPrintOptions *opti
     ir_module_print(out, file->module);
     if (is_minimal)
         minimal_trim_module(out, start);
+}
+
+bool mir_upgrade_module(const MirFile *file, Str *printed, Diag *diag)
+{
+    if (!file->has_module || !printed->len)
+        return true;
+    Str text = str_copy(file->arena, *printed);
+    Buf out = {0};
+    IrError error;
+    bool ok = ir_upgrade_printed(&out, file->module, text, &error);
+    *printed = str_copy(file->arena, buf_view(&out));
+    buf_free(&out);
+    if (ok)
+        return true;
+    const char *culprit = str_find(file->source->text, (Str){error.at, strcspn(error.at, "#\n")});
+    return diag_error(diag, culprit ? source_loc(file->source, culprit) : NO_LOC, "%s",
+                      error.message);
 }

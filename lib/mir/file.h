@@ -81,4 +81,7 @@ void mir_cache_free(MirCache *cache);
 
 /* Each appends one document, with its markers. */
 void mir_print_module(Buf *out, const MirFile *file, const MirPrintOptions *options);
+/* Under -upgrade, brings what mir_print_module printed into LLVM 22's syntax. False after an error.
+ */
+bool mir_upgrade_module(const MirFile *file, Str *printed, Diag *diag);
 void mir_print_function(Buf *out, const Func *fn, const MirPrintOptions *options);

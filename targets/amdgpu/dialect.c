@@ -33,6 +33,23 @@ static const RenameRule opcode_rules_back[] = {
 
 static const Renamed classes[] = {{RELEASE_9, "sreg_128", "sgpr_128"}};
 
+static const Renamed masks[] = {
+    {RELEASE_14, "csr_amdgpu_highregs", "csr_amdgpu"},
+    {RELEASE_14, "csr_amdgpu_highregs_with_agprs", "csr_amdgpu_gfx90ainsts"},
+    {RELEASE_14, "csr_amdgpu_si_gfx_with_agprs", "csr_amdgpu_si_gfx_gfx90ainsts"},
+    {RELEASE_14, "csr_amdgpu_allvgprs", "amdgpu_allvgprs"},
+    {RELEASE_14, "csr_amdgpu_allagprs", "amdgpu_allagprs"},
+    {RELEASE_14, "csr_amdgpu_allvectorregs", "amdgpu_allvectorregs"},
+    {RELEASE_14, "csr_amdgpu_allallocatablesregs", "amdgpu_allallocatablesregs"},
+};
+
+static const Renamed custom_memory[] = {
+    {RELEASE_14, "BufferResource", ""},
+    {RELEASE_14, "ImageResource", ""},
+    {RELEASE_12, "TargetCustom7", ""},
+    {RELEASE_12, "TargetCustom8", ""},
+};
+
 #define OLD(until, opcode, text)                                                                   \
     {                                                                                              \
         RELEASE_##until, AMDGPU_##opcode,                                                          \
@@ -63,6 +80,7 @@ static const OlderLayout layouts[] = {
     OLD(19, V_CMPX_CLASS_F64_nosdst_e64, "abd"),
     OLD(19, V_CMP_CLASS_F16_fake16_e64, "abce"),
     /* Without op_sel, or with it where it selected nothing. */
+    OLD(14, V_FMA_F16_gfx9_e64, "abcdefghi"),
     OLD(14, V_MAX3_F16_e64, "abcdefghi"),
     OLD(14, V_MED3_F16_e64, "abcdefghi"),
     OLD(14, V_MIN3_F16_e64, "abcdefghi"),
@@ -157,6 +175,8 @@ const DialectHooks amdgpu_dialect_hooks = {
     .opcode_rules = ROWS(opcode_rules),
     .opcode_rules_back = ROWS(opcode_rules_back),
     .classes = ROWS(classes),
+    .masks = ROWS(masks),
+    .custom_memory = ROWS(custom_memory),
     .classes_14 = {amdgpu_classes_14, AMDGPU_CLASSES_14_COUNT},
     .classes_19 = {amdgpu_classes_19, AMDGPU_CLASSES_19_COUNT},
     .layouts = ROWS(layouts),

@@ -57,8 +57,9 @@ static const OlderLayout layouts[] = {
 };
 
 static const GainedOperand gained_operands[] = {
-    {RELEASE_9, ANY_OPCODE, X86_MXCSR, false},
-    {RELEASE_9, ANY_OPCODE, X86_FPCW, false},
+    {RELEASE_9, ANY_OPCODE, X86_MXCSR, false},   {RELEASE_9, ANY_OPCODE, X86_FPCW, false},
+    {RELEASE_14, X86_STMXCSR, X86_MXCSR, false}, {RELEASE_14, X86_VSTMXCSR, X86_MXCSR, false},
+    {RELEASE_14, X86_LDMXCSR, X86_MXCSR, true},  {RELEASE_14, X86_VLDMXCSR, X86_MXCSR, true},
 };
 
 static const GainedKey gained_keys[] = {{RELEASE_14, "amxProgModel", false}};

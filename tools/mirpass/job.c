@@ -262,6 +262,9 @@ Outcome job_run(Job *job, const Source *source)
     Outcome outcome = open_file(job, source, &diag);
     if (!outcome)
         outcome = run_functions(job);
+    if (!outcome && job->pipeline.options->upgrade &&
+        !mir_upgrade_module(&job->pipeline.file, &job->output.data[0], &diag))
+        outcome = OUTCOME_ERROR;
     if (!outcome && job->has_report)
         outcome = finish_report(job, &diag);
     buf_str(&job->messages, buf_view(&diag.text));

@@ -4,6 +4,7 @@
  */
 #include "lib/mir/body/grammar.h"
 #include "lib/mir/body/spellings.h"
+#include "lib/mir/dialect/older.h"
 
 static bool duplicate_flag(Parser *p, Str word)
 {
@@ -175,10 +176,13 @@ static bool parse_custom_memory(Parser *p, MemOperand *mem)
     Name name;
     if (!scan_name(p, p->at, &name))
         return false;
-    if (!name.text.len || !str_equal(name.text, p->format->custom_memory))
+    bool is_gone = p->older && older_has_custom_memory(p->older, name.text);
+    if (!is_gone && (!name.text.len || !str_equal(name.text, p->format->custom_memory)))
         return fail(p, "unable to parse target custom pseudo source value");
-    mem->base_kind = MEM_BASE_CUSTOM;
-    mem->symbol = intern_symbol(p, name.text);
+    if (!is_gone || !p->older->dialect.upgrades) {
+        mem->base_kind = MEM_BASE_CUSTOM;
+        mem->symbol = intern_symbol(p, name.text);
+    }
     advance(p, name.end);
     return true;
 }

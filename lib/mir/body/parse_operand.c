@@ -272,7 +272,8 @@ static bool parse_word_operand(Parser *p, Operand *op)
             return keyword_operands[i].parse_rest(p, op);
         }
     }
-    if ((op->mask = name_index_find(p->tables->mask_names, word))) {
+    if ((op->mask = name_index_find(p->tables->mask_names, word)) ||
+        (UNLIKELY(p->older) && (op->mask = older_find_mask(p->older, p->tables, word)))) {
         op->kind = OPERAND_REG_MASK;
         advance(p, str_end(word));
         return true;

@@ -8,6 +8,8 @@ typedef struct {
     bool simplify; /* -simplify-mir: leave out the successors that the parser would infer */
     bool minimal;  /* leave out blank lines and comments too */
     bool hides_debug_locs;
+    /* Put back the implicit operands that llc replaces as it loads, but cannot do without. */
+    bool restores_declared;
     struct Older *older; /* the dialect to print in, or NULL for LLVM 22's */
     uint32_t indent;     /* of block labels */
 } BodyStyle;

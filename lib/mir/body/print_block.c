@@ -182,6 +182,40 @@ static void write_lists(BodyText *body, const Block *block)
         write_blank_line(body);
 }
 
+static Operand *find_implicit(const Instr *instr, Reg reg, bool is_def)
+{
+    FOR_EACH_OPERAND(op, instr)
+        if (op->is_implicit && op->reg == reg && op->is_def == is_def)
+            return op;
+    return NULL;
+}
+
+/* `instr`, or a copy in which the declared register has taken the place of its stand-in. */
+static const Instr *with_declared(const Instr *instr, Reg declared, bool is_def)
+{
+    const Subtarget *st = instr_subtarget(instr);
+    Reg other = st->target->operand_format->implicit_stand_in(st, instr->desc, declared);
+    if (!other || !find_implicit(instr, other, is_def) || find_implicit(instr, declared, is_def))
+        return instr;
+    Instr *copy = instr_clone(instr);
+    copy->extra = instr->extra;
+    find_implicit(copy, other, is_def)->reg = declared;
+    return copy;
+}
+
+static const Instr *with_all_declared(const Instr *instr)
+{
+    const InstrDesc *desc = instr->desc;
+    if (!instr_subtarget(instr)->target->operand_format->implicit_stand_in ||
+        desc->flags & (DESC_VARIADIC | DESC_CALL))
+        return instr;
+    for (unsigned i = 0; i < desc->num_implicit_defs; i++)
+        instr = with_declared(instr, desc->implicit_defs[i], true);
+    for (unsigned i = 0; i < desc->num_implicit_uses; i++)
+        instr = with_declared(instr, desc->implicit_uses[i], false);
+    return instr;
+}
+
 static void write_block(BodyText *body, const Block *block)
 {
     Buf *out = body->w.out;
@@ -191,7 +225,10 @@ static void write_block(BodyText *body, const Block *block)
     write_lists(body, block);
     FOR_EACH_INSTR(instr, block) {
         indent(body, instr->bundled_with_prev ? 4 : 2);
-        (UNLIKELY(body->w.older) ? older_write_instr : write_instr)(&body->w, instr);
+        if (UNLIKELY(body->w.older))
+            older_write_instr(&body->w, instr);
+        else
+            write_instr(&body->w, body->style.restores_declared ? with_all_declared(instr) : instr);
         if (instr->bundled_with_next && !instr->bundled_with_prev)
             buf_text(out, " {");
         buf_char(out, '\n');

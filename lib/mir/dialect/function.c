@@ -113,6 +113,8 @@ void older_complete_function(Func *fn, Document *doc)
         record_facts(fn, older, doc);
     if (older_until(older, RELEASE_19))
         narrow_classes(fn, older);
+    if (older->dialect.upgrades)
+        older_upgrade_frame(fn, doc);
     if (older->dialect.upgrades && older->hooks->finish_upgrade)
         older->hooks->finish_upgrade(fn);
 }

@@ -85,7 +85,8 @@ typedef ROWS_OF(GainedKey) GainedKeys;
 typedef struct DialectHooks {
     RenameRules opcode_rules;
     RenameRules opcode_rules_back; /* for opcodes that passes bring in */
-    RenamedRows regs, classes, target_flags;
+    RenamedRows regs, classes, masks, target_flags;
+    RenamedRows custom_memory; /* what is gone, and so has an empty new name */
     OlderClasses classes_14, classes_19;
     ROWS_OF(OlderLayout) layouts;
     /* Optional: for what changed in a whole family. False if the opcode is as it is today. */

@@ -95,6 +95,18 @@ const RegDesc *older_find_reg(Older *older, const TargetTables *tables, Str name
     return name.len ? name_index_find(tables->reg_names, name) : NULL;
 }
 
+const RegMask *older_find_mask(Older *older, const TargetTables *tables, Str name)
+{
+    name = new_name(older, older->hooks->masks, name);
+    older->operand_is_translated |= name.len != 0;
+    return name.len ? name_index_find(tables->mask_names, name) : NULL;
+}
+
+bool older_has_custom_memory(const Older *older, Str name)
+{
+    return new_name(older, older->hooks->custom_memory, name).ptr;
+}
+
 const RegClass *older_find_class(const Older *older, const TargetTables *tables, Str name)
 {
     Str renamed = new_name(older, older->hooks->classes, name);

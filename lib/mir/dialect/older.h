@@ -62,6 +62,8 @@ const InstrDesc *older_find_opcode(Older *older, const TargetTables *tables, Str
 Str older_opcode_name(Older *older, const InstrDesc *desc);
 const RegDesc *older_find_reg(Older *older, const TargetTables *tables, Str name);
 const RegClass *older_find_class(const Older *older, const TargetTables *tables, Str name);
+const RegMask *older_find_mask(Older *older, const TargetTables *tables, Str name);
+bool older_has_custom_memory(const Older *older, Str name);
 /* `written` is all that stands between the parentheses. */
 bool older_find_target_flags(Older *older, const TargetTables *tables, Str written,
                              uint32_t *flags);
@@ -88,6 +90,9 @@ void older_take_address(const Older *older, Block *block);
 void older_complete_function(Func *fn, Document *doc);
 /* ...and for printing, a shallow copy without that. */
 const Func *older_written_function(const Func *fn);
+
+/* frame.c */
+void older_upgrade_frame(Func *fn, Document *doc);
 
 /* print.c */
 void older_write_instr(const Printer *w, const Instr *instr);

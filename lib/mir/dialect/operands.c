@@ -205,18 +205,6 @@ static bool translate_instr_ref(Parser *p, const char *start)
     return ops[1].metadata || fail_at(p, start, "%s", error.message);
 }
 
-/* llc 22 insists on the operands that the opcode declares, even where its passes put others. */
-static void add_declared_uses(Parser *p)
-{
-    const InstrDesc *desc = p->desc;
-    for (unsigned i = 0; p->format->implicit_stand_in && i < desc->num_implicit_uses; i++) {
-        Reg declared = desc->implicit_uses[i];
-        Reg other = p->format->implicit_stand_in(p->fn->st, desc, declared);
-        if (other && has_operand(p, other, false) && !has_operand(p, declared, false))
-            add_implicit(p, declared, false);
-    }
-}
-
 bool older_translate_operands(Parser *p, const char *start)
 {
     Opcode opcode = p->desc->opcode;
@@ -227,8 +215,6 @@ bool older_translate_operands(Parser *p, const char *start)
     if (!translate_layout(p, start))
         return false;
     add_gained_operands(p);
-    if (p->older->dialect.upgrades)
-        add_declared_uses(p);
     return true;
 }
 
