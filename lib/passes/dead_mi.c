@@ -1,5 +1,6 @@
 /* dead-mi-elimination: erases instructions whose results nothing reads. Walking backwards removes a
- * whole dead chain in one sweep; only chains that cross a back edge need another. */
+ * whole dead chain in one sweep. Where a chain crosses a back edge, its next link has been passed
+ * already, and is looked at again as soon as its last reader goes. */
 #include "lib/analysis/block_walk.h"
 #include "lib/analysis/live_units.h"
 #include "lib/ir/effects.h"
@@ -8,64 +9,127 @@
 #include "lib/ir/uses.h"
 #include "lib/passes/registry.h"
 
-static bool is_result_needed(const Operand *def, const LiveUnits *live)
+typedef struct {
+    Func *fn;
+    LiveUnits live;
+    BitWord *passed;  /* by instruction id: swept, and no physical result of it is needed */
+    InstrVec doubted; /* passed instructions that have since lost a reader */
+    bool changed;
+    /* A read of a physical register has gone behind the sweep, which took it for needed. */
+    bool must_repeat;
+} Sweep;
+
+/* Goes from the tail of the use list, since any number of defs may stand at its head. */
+static Instr *last_reader(const Func *fn, Reg reg, const Instr *except)
 {
-    if (reg_is_physical(def->reg))
-        return live_units_overlap(live, def->reg) || reg_is_reserved(live->fn, def->reg);
-    if (def->is_dead)
-        return false;
-    FOR_EACH_REAL_USE(use, live->fn, def->reg) {
-        if (operand_instr(use) != operand_instr(def))
+    const Operand *head = reg_first_ref(fn, reg);
+    for (const Operand *op = head ? head->prev_ref : NULL; op && !op->is_def; op = op->prev_ref) {
+        if (!op->is_debug && operand_instr(op) != except)
+            return operand_instr(op);
+        if (op == head)
+            break;
+    }
+    return NULL;
+}
+
+static bool has_needed_phys_result(const Sweep *sweep, const Instr *instr)
+{
+    FOR_EACH_OPERAND(op, instr) {
+        if (op->is_def && reg_is_physical(op->reg) &&
+            (live_units_overlap(&sweep->live, op->reg) || reg_is_reserved(sweep->fn, op->reg)))
             return true;
     }
     return false;
 }
 
-static bool is_dead(const Instr *instr, const LiveUnits *live)
+/* Physical results aside. */
+static bool is_dead(const Func *fn, const Instr *instr)
 {
     FOR_EACH_OPERAND(op, instr) {
-        if (op->is_def && is_result_needed(op, live))
+        if (op->is_def && reg_is_virtual(op->reg) && !op->is_dead &&
+            last_reader(fn, op->reg, instr))
             return false;
     }
     return instr->opcode == OP_LIFETIME_START || instr->opcode == OP_LIFETIME_END ||
            instr_is_removable(instr);
 }
 
-/* As in llc, the live set carries over from one block to the next, which errs towards keeping. */
-static bool sweep(const BlockWalk *walk, LiveUnits *live)
+static void doubt(Sweep *sweep, Instr *instr)
 {
-    bool changed = false;
-    live_units_clear(live);
-    for (uint32_t i = 0; i < walk->num_reached; i++) {
-        const Block *block = walk->postorder[i];
-        live_units_add_live_outs(live, block);
-        FOR_EACH_BUNDLE_REVERSE(instr, block) {
-            if (!is_dead(instr, live)) {
-                live_units_step_back(live, instr);
-                continue;
-            }
-            REMARK(instr, "erased", "nothing reads what %.*s computes", STR_ARG(instr->desc->name));
-            instr_erase(instr);
-            changed = true;
+    if (bitset_has(sweep->passed, instr->id))
+        VEC_PUSH(sweep->fn->arena, &sweep->doubted, instr);
+}
+
+/* A def does not count as its own reader. */
+static void doubt_defs(Sweep *sweep, Reg reg)
+{
+    Instr *reader = last_reader(sweep->fn, reg, NULL);
+    const Operand *only_def = reg_only_def(sweep->fn, reg);
+    if (!reader) {
+        FOR_EACH_DEF(def, sweep->fn, reg)
+            doubt(sweep, operand_instr(def));
+    } else if (!only_def || operand_instr(only_def) == reader) {
+        doubt(sweep, reader);
+    }
+}
+
+static void erase(Sweep *sweep, Instr *head)
+{
+    REMARK(head, "erased", "nothing reads what %.*s computes", STR_ARG(head->desc->name));
+    bool was_passed = bitset_has(sweep->passed, head->id);
+    for (Instr *instr = head, *next; instr; instr = next) {
+        next = instr->bundled_with_next ? instr->next : NULL;
+        instr_remove(instr);
+        FOR_EACH_OPERAND(op, instr) {
+            if (operand_is_use(op) && reg_is_virtual(op->reg))
+                doubt_defs(sweep, op->reg);
+            else if (was_passed && operand_is_use(op) && op->reg)
+                sweep->must_repeat |= !reg_is_reserved(sweep->fn, op->reg);
         }
     }
-    return changed;
+    sweep->changed = true;
+}
+
+static void visit(Sweep *sweep, Instr *instr)
+{
+    bool is_needed = has_needed_phys_result(sweep, instr);
+    if (is_needed || !is_dead(sweep->fn, instr)) {
+        if (!is_needed)
+            bitset_add(sweep->passed, instr->id);
+        live_units_step_back(&sweep->live, instr);
+        return;
+    }
+    erase(sweep, instr);
+    while (sweep->doubted.len) {
+        Instr *doubted = VEC_POP(&sweep->doubted);
+        if (doubted->is_placed && is_dead(sweep->fn, doubted))
+            erase(sweep, doubted);
+    }
 }
 
 static PassResult eliminate_dead_instrs(const PassRun *run)
 {
-    BlockWalk walk = block_walk(run->fn, FIRST_SUCCESSOR_FIRST);
-    LiveUnits live = live_units_create(run->fn);
-    PassResult result = PASS_UNCHANGED;
-    while (sweep(&walk, &live))
-        result = PASS_CHANGED;
-    return result;
+    Func *fn = run->fn;
+    BlockWalk walk = block_walk(fn, FIRST_SUCCESSOR_FIRST);
+    Sweep sweep = {.fn = fn, .live = live_units_create(fn)};
+    do {
+        sweep.must_repeat = false;
+        sweep.passed = bitset_create(fn->arena, fn->num_instr_ids);
+        /* As in llc, the live set carries over from block to block, which errs towards keeping. */
+        live_units_clear(&sweep.live);
+        for (uint32_t i = 0; i < walk.num_reached; i++) {
+            live_units_add_live_outs(&sweep.live, walk.postorder[i]);
+            FOR_EACH_BUNDLE_REVERSE(instr, walk.postorder[i])
+                visit(&sweep, instr);
+        }
+    } while (sweep.must_repeat);
+    return sweep.changed ? PASS_CHANGED : PASS_UNCHANGED;
 }
 
 const Pass dead_mi_pass = {
     .name = "dead-mi-elimination",
     .title = "Remove dead machine instructions",
-    .summary = "Erases instructions whose results nothing reads",
+    .summary = "erase instructions whose results nothing reads",
     .keeps_analyses = ANALYSES_OF_CFG,
     .skips_optnone = true,
     .run = eliminate_dead_instrs,

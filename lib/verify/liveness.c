@@ -8,11 +8,16 @@
 #include "lib/target/regs.h"
 #include "lib/verify/intervals.h"
 
+enum {
+    NO_BLOCK = (1 << 28) - 1, /* of note 0, which stands for none */
+};
+
 Liveness *liveness_create(const Func *fn)
 {
     Arena *arena = fn->arena;
     uint32_t num_regs = fn->st->tables.num_regs;
     Liveness *liveness = ARENA_NEW(arena, Liveness);
+    liveness->has_intervals = fn->analyses.live_intervals;
     liveness->live = bitset_create(arena, num_regs);
     liveness->num_words = (uint32_t)bitset_words(num_regs);
     liveness->touched = bitset_create(arena, liveness->num_words);
@@ -21,7 +26,7 @@ Liveness *liveness_create(const Func *fn)
     liveness->newest_note = ARENA_ARRAY(arena, uint32_t, fn->vregs.len);
     liveness->crosses_edge = bitset_create(arena, fn->vregs.len);
     VEC_RESERVE(arena, &liveness->notes, 2 * fn->vregs.len + 1);
-    VEC_PUSH(arena, &liveness->notes, (VRegNote){0});
+    VEC_PUSH(arena, &liveness->notes, (VRegNote){.block = NO_BLOCK});
     return liveness;
 }
 
@@ -96,13 +101,11 @@ VRegNote *liveness_add_note(Verifier *v, Reg vreg, uint32_t block)
     return &VEC_LAST(&liveness->notes);
 }
 
-static VRegNote *current_note(Verifier *v, Reg vreg)
+static inline VRegNote *current_note(Verifier *v, Reg vreg)
 {
     const Liveness *liveness = v->liveness;
-    uint32_t newest = liveness->newest_note[vreg_index(vreg)];
-    VRegNote *note = &liveness->notes.data[newest];
-    return newest && note->block == liveness->block ? note
-                                                    : liveness_add_note(v, vreg, liveness->block);
+    VRegNote *note = &liveness->notes.data[liveness->newest_note[vreg_index(vreg)]];
+    return note->block == liveness->block ? note : liveness_add_note(v, vreg, liveness->block);
 }
 
 static bool has_all_units(const Subtarget *st, Reg whole, Reg part)
@@ -147,10 +150,10 @@ static void read_vreg(Verifier *v, const Instr *instr, const Operand *op)
     }
 }
 
-void liveness_visit_reg(Verifier *v, const Instr *instr, const Operand *op)
+void liveness_visit_reg_slow(Verifier *v, const Instr *instr, const Operand *op)
 {
     Liveness *liveness = v->liveness;
-    bool is_virtual = reg_is_virtual(op->reg), has_intervals = v->fn->analyses.live_intervals;
+    bool is_virtual = reg_is_virtual(op->reg), has_intervals = liveness->has_intervals;
     if (has_intervals)
         verify_read_in_intervals(v, op);
     if (operand_reads_reg(op)) {

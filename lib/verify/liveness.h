@@ -3,6 +3,7 @@
  * then; for a virtual one it leaves notes, which vreg_traces.c joins up across blocks. */
 #pragma once
 
+#include "lib/ir/phys_regs.h"
 #include "lib/verify/verifier.h"
 
 /* What one block does with one virtual register. */
@@ -34,6 +35,7 @@ typedef VEC(TraceFault) TraceFaults;
 
 typedef struct Liveness {
     uint32_t block;
+    bool has_intervals;
     /* A bundle reads all its registers before any of them ends or starts. */
     OperandList ending, starting;
 
@@ -55,11 +57,28 @@ typedef struct Liveness {
 
 Liveness *liveness_create(const Func *fn);
 void liveness_enter_block(Verifier *v, const Block *block);
-void liveness_visit_reg(Verifier *v, const Instr *instr, const Operand *op);
+void liveness_visit_reg_slow(Verifier *v, const Instr *instr, const Operand *op);
 void liveness_visit_mask(Verifier *v, const Operand *op);
 void liveness_note_phi(Verifier *v, const Instr *phi);
 void liveness_finish_bundle(Verifier *v);
 void liveness_leave_block(Verifier *v, const Block *block);
+
+/* Most operands only read a register that is plainly live, and leave it so. */
+static inline void liveness_visit_reg(Verifier *v, const Instr *instr, const Operand *op)
+{
+    const Liveness *liveness = v->liveness;
+    if (!op->is_def && !op->is_kill && !liveness->has_intervals) {
+        if (reg_is_virtual(op->reg)) {
+            const VRegNote *note =
+                &liveness->notes.data[liveness->newest_note[vreg_index(op->reg)]];
+            if (note->block == liveness->block && note->is_live)
+                return;
+        } else if (bitset_has(liveness->live, op->reg) || reg_is_reserved(v->fn, op->reg)) {
+            return;
+        }
+    }
+    liveness_visit_reg_slow(v, instr, op);
+}
 
 /* The rest is for after the sweep. */
 

@@ -217,20 +217,65 @@ static void verify_reg(Verifier *v, const Instr *instr, const Operand *op)
         verify_phys_reg(v, op, wanted);
 }
 
-void verify_operands(Verifier *v, const Instr *instr)
+static __attribute__((noinline)) void verify_operand(Verifier *v, const Instr *instr,
+                                                     const Operand *op)
 {
     const InstrDesc *desc = instr->desc;
-    FOR_EACH_OPERAND(op, instr) {
-        if (op->position < desc->num_operands)
-            verify_declared(v, instr, op);
-        else if (!may_follow_declared(op) && !(desc->flags & DESC_VARIADIC))
-            report_operand(v, op, "Extra explicit operand on non-variadic instruction");
+    if (op->position < desc->num_operands)
+        verify_declared(v, instr, op);
+    else if (!may_follow_declared(op) && !(desc->flags & DESC_VARIADIC))
+        report_operand(v, op, "Extra explicit operand on non-variadic instruction");
 
-        if (operand_is_reg(op))
-            verify_reg(v, instr, op);
-        else if (op->kind == OPERAND_REG_MASK)
-            liveness_visit_mask(v, op);
-        else if (op->kind == OPERAND_BLOCK && instr_is_phi(instr) && !is_marked_pred(v, op->block))
-            report_operand(v, op, "PHI operand is not in the CFG");
+    if (operand_is_reg(op))
+        verify_reg(v, instr, op);
+    else if (op->kind == OPERAND_REG_MASK)
+        liveness_visit_mask(v, op);
+    else if (op->kind == OPERAND_BLOCK && instr_is_phi(instr) && !is_marked_pred(v, op->block))
+        report_operand(v, op, "PHI operand is not in the CFG");
+}
+
+/* Nearly every operand is routine: an immediate, or an untied register in the class asked for, that
+ * stands where the opcode expects one. None of the rules above can fault it, liveness aside. */
+static inline bool is_routine_reg(const Func *fn, const Operand *op, const RegClass *wanted)
+{
+    if (op->tied || op->is_undef || op->is_debug)
+        return false;
+    if (!reg_is_virtual(op->reg)) {
+        return op->reg == NO_REG || (!op->subreg && (!wanted || class_contains(wanted, op->reg)) &&
+                                     !(op->is_renamable && reg_is_reserved(fn, op->reg)));
+    }
+    const RegClass *rc = vreg_class(fn, op->reg);
+    return rc && !op->subreg && (!wanted || class_includes(wanted, rc));
+}
+
+static inline bool is_routine_declared(const Func *fn, const InstrDesc *desc, uint32_t position,
+                                       const Operand *op)
+{
+    OperandDesc declared = desc->operands[position];
+    bool is_result = position < desc->num_defs;
+    if (declared.tied_to >= 0 || declared.is_early_clobber || op->is_def != is_result)
+        return false;
+    if (operand_is_imm(op))
+        return declared.type != OPERAND_TYPE_REGISTER;
+    return operand_is_reg(op) && !op->is_implicit && declared.type != OPERAND_TYPE_IMMEDIATE &&
+           declared.type != OPERAND_TYPE_PC_RELATIVE &&
+           is_routine_reg(fn, op, desc_operand_class(fn->st, desc, position));
+}
+
+void verify_operands(Verifier *v, const Instr *instr)
+{
+    const Func *fn = v->fn;
+    const InstrDesc *desc = instr->desc;
+    bool may_be_routine = !instr_is_debug(instr);
+    bool tracks_liveness = func_has(fn, PROPERTY_TRACKS_LIVENESS);
+    uint32_t position = 0, num_declared = desc->num_operands;
+    FOR_EACH_OPERAND(op, instr) {
+        bool is_routine = may_be_routine && (position < num_declared
+                                                 ? is_routine_declared(fn, desc, position++, op)
+                                                 : op->is_implicit && is_routine_reg(fn, op, NULL));
+        if (!is_routine)
+            verify_operand(v, instr, op);
+        else if (operand_is_reg(op) && op->reg != NO_REG && tracks_liveness)
+            liveness_visit_reg(v, instr, op);
     }
 }

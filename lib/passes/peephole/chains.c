@@ -7,6 +7,11 @@
 #include "lib/target/classes.h"
 #include "lib/target/regs.h"
 
+enum {
+    /* This keeps the pass linear, and ends the cycles that unreachable code may hold. */
+    MAX_CHAIN = 256,
+};
+
 /* Part or all of a virtual register; {0} where the trail ends. */
 typedef struct {
     Reg reg;
@@ -108,8 +113,7 @@ static Value earlier_source(const Instr *instr, Value source, Value result, Stal
 {
     Func *fn = instr_func(instr);
     Value found = source;
-    /* Only unreachable code can copy in a circle, but it must not hang us. */
-    uint32_t steps_left = fn->vregs.len;
+    uint32_t steps_left = MAX_CHAIN;
     do
         found = reg_is_virtual(found.reg) && steps_left-- ? step_back(fn, found) : (Value){0};
     while (found.reg && !could_share_register(fn, found, result));

@@ -3,7 +3,7 @@
  * has no opcode to which those apply. */
 #pragma once
 
-#include "lib/ir/func.h"
+#include "lib/passes/peephole/flags.h"
 
 typedef struct PeepholeHooks {
     /* Whether an instruction that is not marked as a move-immediate gives a constant all the same.
@@ -12,5 +12,6 @@ typedef struct PeepholeHooks {
     /* Puts the constant that `def` sets in place of `use`. It may erase a `def` left unread. */
     bool (*fold_constant)(Operand *use, Instr *def);
     /* Erases `compare` if an earlier instruction can give its answer; that one may be replaced. */
-    bool (*remove_compare)(Instr *compare);
+    bool (*remove_compare)(FlagsHistory *flags, Instr *compare);
+    Reg flags_reg;
 } PeepholeHooks;

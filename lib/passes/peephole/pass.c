@@ -21,6 +21,7 @@ typedef struct {
     IntMap first_copies; /* by source register and index */
     SavedRegs saved;
     StaleKills kills;
+    FlagsHistory flags;
 } Peephole;
 
 static bool is_current(const Instr *entry, const Instr *instr)
@@ -104,7 +105,7 @@ static bool improve(Peephole *pass, Instr *instr)
         return true;
     }
     if (instr->desc->flags & DESC_COMPARE && !instr_has_extra_result(instr) &&
-        pass->hooks->remove_compare(instr))
+        pass->hooks->remove_compare(&pass->flags, instr))
         return true;
     return !note_constant_def(pass, instr) && fold_one_constant(pass, instr);
 }
@@ -116,12 +117,15 @@ static PassResult run_peephole(const PassRun *run)
                      .hooks = fn->st->target->peephole,
                      .constant_defs = ARENA_ARRAY(fn->arena, Instr *, fn->vregs.len),
                      .num_constant_defs = fn->vregs.len};
+    pass.flags = flags_history_create(fn, pass.hooks->flags_reg);
     bool changed = false;
     FOR_EACH_BLOCK(block, fn) {
         pass.saved.len = 0;
         FOR_EACH_BUNDLE(instr, block) {
             if (!instr_is_debug(instr) && !instr_is_position(instr))
                 changed |= improve(&pass, instr);
+            FOR_EACH_IN_BUNDLE(part, instr->is_placed ? instr : NULL)
+                flags_record(&pass.flags, part);
         }
     }
     repair_kills(fn, &pass.kills);
@@ -136,7 +140,7 @@ static bool has_hooks(const Target *target)
 const Pass peephole_pass = {
     .name = "peephole-opt",
     .title = "Peephole Optimizations",
-    .summary = "Shortens copy chains, folds constants and removes needless compares",
+    .summary = "shorten copy chains, fold constants and remove needless compares",
     .needs_properties = PROPERTY_SSA,
     .keeps_analyses = ANALYSES_OF_CFG,
     .skips_optnone = true,

@@ -3,8 +3,6 @@
 #include "targets/amdgpu/peephole/peephole.h"
 
 #include "lib/analysis/extra_results.h"
-#include "lib/ir/instr_regs.h"
-#include "lib/ir/remark.h"
 #include "lib/ir/uses.h"
 #include "targets/amdgpu/constants.h"
 #include "targets/amdgpu/instr_info.h"
@@ -75,32 +73,6 @@ static bool number_in(const Func *fn, const Operand *op, int64_t *value)
     return gcn_extract_imm(value, op->subreg);
 }
 
-/* Erases `redundant`, which sets SCC to what it is just after `setter`, if nothing between changes
- * it. */
-static bool reuse_scc(Instr *setter, Instr *redundant)
-{
-    const Instr *last = setter;
-    for (; last->next != redundant; last = last->next) {
-        if (!last->next)
-            return false;
-        if (instr_modifies_reg(last->next, AMDGPU_SCC)) {
-            REMARK(redundant, "refused-compare", "line %u changes SCC first",
-                   instr_line(last->next));
-            return false;
-        }
-    }
-    for (const Instr *instr = setter; instr != redundant; instr = instr->next) {
-        FOR_EACH_OPERAND(op, instr) {
-            if (!operand_is_reg(op) || op->reg != AMDGPU_SCC)
-                continue;
-            op->is_kill = op->is_dead = false;
-        }
-    }
-    REMARK(redundant, "removed-compare", "SCC has the answer since line %u", instr_line(setter));
-    instr_erase(redundant);
-    return true;
-}
-
 static bool is_single_bit(const Func *fn, const Operand *op, unsigned bits, uint64_t *mask)
 {
     int64_t value;
@@ -111,7 +83,8 @@ static bool is_single_bit(const Func *fn, const Operand *op, unsigned bits, uint
 }
 
 /* Compares `x & bit` with a number. If only the compare read that, a bit test replaces both. */
-static bool remove_bit_test(Instr *compare, const CompareKind *kind, Instr *masking, int64_t number)
+static bool remove_bit_test(FlagsHistory *flags, Instr *compare, const CompareKind *kind,
+                            Instr *masking, int64_t number)
 {
     const Func *fn = instr_func(compare);
     if (masking->opcode != AMDGPU_S_AND_B32 && masking->opcode != AMDGPU_S_AND_B64)
@@ -127,7 +100,8 @@ static bool remove_bit_test(Instr *compare, const CompareKind *kind, Instr *mask
     Reg result = masking->ops[0].reg;
     bool asks_if_clear = kind->test <= TEST_UNEQUAL && (uint64_t)number == (asks_if_set ^ mask) &&
                          reg_only_real_use(fn, result);
-    if (((uint64_t)number != asks_if_set && !asks_if_clear) || !reuse_scc(masking, compare))
+    if (((uint64_t)number != asks_if_set && !asks_if_clear) ||
+        !flags_reuse(flags, masking, compare))
         return false;
     if (reg_first_real_use(fn, result))
         return true;
@@ -150,7 +124,7 @@ static Reg pair_copied_by(const Func *fn, const Operand *op, SubRegIndex half)
 
 /* A 64-bit value is tested by ORing its halves. For one that mirrors SCC, even that is not needed.
  */
-static void remove_or_of_halves(Instr *instr)
+static void remove_or_of_halves(FlagsHistory *flags, Instr *instr)
 {
     const Func *fn = instr_func(instr);
     if (instr->opcode != AMDGPU_S_OR_B32 || reg_first_real_use(fn, instr->ops[0].reg))
@@ -158,10 +132,10 @@ static void remove_or_of_halves(Instr *instr)
     Reg pair = pair_copied_by(fn, &instr->ops[1], AMDGPU_sub0);
     if (pair && pair == pair_copied_by(fn, &instr->ops[2], AMDGPU_sub1) &&
         mirrors_scc(reg_def_instr(fn, pair)))
-        reuse_scc(reg_def_instr(fn, pair), instr);
+        flags_reuse(flags, reg_def_instr(fn, pair), instr);
 }
 
-bool amdgpu_remove_compare(Instr *compare)
+bool amdgpu_remove_compare(FlagsHistory *flags, Instr *compare)
 {
     const Func *fn = instr_func(compare);
     const CompareKind *kind = compare_kinds;
@@ -174,11 +148,12 @@ bool amdgpu_remove_compare(Instr *compare)
     if (!def || def->block != compare->block || instr_has_extra_result(def) || right->subreg ||
         !number_in(fn, right, &number))
         return false;
-    if (remove_bit_test(compare, kind, def, number))
+    if (remove_bit_test(flags, compare, kind, def, number))
         return true;
     if (kind->test != TEST_UNEQUAL || number ||
-        !(flags_nonzero_result(def->opcode) || mirrors_scc(def)) || !reuse_scc(def, compare))
+        !(flags_nonzero_result(def->opcode) || mirrors_scc(def)) ||
+        !flags_reuse(flags, def, compare))
         return false;
-    remove_or_of_halves(def);
+    remove_or_of_halves(flags, def);
     return true;
 }

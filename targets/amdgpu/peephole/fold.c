@@ -300,4 +300,5 @@ const PeepholeHooks amdgpu_peephole_hooks = {
     .sets_constant = sets_constant,
     .fold_constant = fold_constant,
     .remove_compare = amdgpu_remove_compare,
+    .flags_reg = AMDGPU_SCC,
 };

@@ -3,4 +3,4 @@
 
 #include "lib/passes/peephole/hooks.h"
 
-bool amdgpu_remove_compare(Instr *compare);
+bool amdgpu_remove_compare(FlagsHistory *flags, Instr *compare);

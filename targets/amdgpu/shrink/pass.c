@@ -1,5 +1,6 @@
 #include "targets/amdgpu/shrink/shrink.h"
 
+#include "lib/ir/uses.h"
 #include "lib/passes/pass.h"
 #include "targets/amdgpu/target.h"
 
@@ -26,33 +27,50 @@ void become(Instr *instr, Opcode shorter)
     instr_set_opcode(instr, shorter);
 }
 
-static bool shrink_instr(Instr *instr, Instr **next)
+static bool shrink_instr(Instr *instr, Instr **next, RegVec *folded)
 {
     if (gcn_is(instr, GCN_SALU))
         return shrink_scalar(instr);
     if (gcn_is(instr, GCN_MIMG))
         return shrink_image_address(instr);
     if (gcn_is(instr, GCN_VOP3))
-        return shrink_vop3(instr, next);
+        return shrink_vop3(instr, folded);
     return shrink_vector_move(instr) || form_swap(instr, next);
+}
+
+/* Asking at each fold would be quadratic in a register's debug uses. */
+static void erase_unread_moves(Func *fn, const RegVec *folded)
+{
+    BitWord *asked = bitset_create(fn->arena, fn->vregs.len);
+    VEC_FOR_EACH(reg, folded) {
+        if (bitset_has(asked, vreg_index(*reg)))
+            continue;
+        bitset_add(asked, vreg_index(*reg));
+        Instr *move = reg_only_def_instr(fn, *reg);
+        if (move && !reg_first_real_use(fn, *reg) && !move->bundled_with_prev &&
+            !move->bundled_with_next && !instr_has_extra_result(move))
+            instr_erase(move);
+    }
 }
 
 static PassResult shrink_function(const PassRun *run)
 {
+    RegVec folded = {0};
     bool changed = false;
     FOR_EACH_BLOCK(block, run->fn) {
         for (Instr *instr = block->first, *next; instr; instr = next) {
             next = bundle_next(instr);
-            changed |= shrink_instr(instr, &next);
+            changed |= shrink_instr(instr, &next, &folded);
         }
     }
+    erase_unread_moves(run->fn, &folded);
     return changed ? PASS_CHANGED : PASS_UNCHANGED;
 }
 
 const Pass si_shrink_instructions_pass = {
     .name = "si-shrink-instructions",
     .title = "SI Shrink Instructions",
-    .summary = "Picks shorter encodings, or leaves allocation hints that allow them",
+    .summary = "pick shorter encodings, or leave allocation hints that allow them",
     .keeps_analyses = ANALYSES_OF_CFG,
     .skips_optnone = true,
     .run = shrink_function,

@@ -15,7 +15,8 @@
 
 bool shrink_scalar(Instr *instr);
 bool shrink_vector_move(Instr *instr);
-bool shrink_vop3(Instr *instr, Instr **next);
+/* Adds to `folded` the register whose constant it has taken in, if any. */
+bool shrink_vop3(Instr *instr, RegVec *folded);
 bool shrink_image_address(Instr *instr);
 /* `save` is the first of three moves that may exchange two registers. */
 bool form_swap(Instr *save, Instr **next);

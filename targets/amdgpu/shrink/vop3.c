@@ -147,7 +147,7 @@ static bool lane_masks_are_vcc(const Instr *instr, Opcode e32)
     return out_is_vcc && in_is_vcc;
 }
 
-static bool fold_into_first_source(Instr *instr, Instr **next)
+static bool fold_into_first_source(Instr *instr, RegVec *folded)
 {
     const Func *fn = instr_func(instr);
     Operand *source = gcn_operand(instr, GCN_NAME_src0), constant;
@@ -167,19 +167,14 @@ static bool fold_into_first_source(Instr *instr, Instr **next)
     REMARK(instr, "folded", "%s is the constant from line %u", reg_text(fn, reg, source->subreg),
            instr_line(move));
     operand_replace(source, constant);
-    if (!reg_first_real_use(fn, reg) && !move->bundled_with_prev && !move->bundled_with_next &&
-        !instr_has_extra_result(move)) {
-        if (*next == move)
-            *next = move->next;
-        instr_erase(move);
-    }
+    VEC_PUSH(fn->arena, folded, reg);
     return true;
 }
 
-static void fold_constant(Instr *instr, Instr **next)
+static void fold_constant(Instr *instr, RegVec *folded)
 {
-    if (!fold_into_first_source(instr, next) && commute_sources(instr) &&
-        !fold_into_first_source(instr, next))
+    if (!fold_into_first_source(instr, folded) && commute_sources(instr) &&
+        !fold_into_first_source(instr, folded))
         commute_sources(instr);
 }
 
@@ -204,7 +199,7 @@ static bool waits_for_allocation(const Instr *instr)
            (!AMDGPU_HAS(st, 64_bit_literals) || gcn_has_trait(instr->opcode, GCN_TRAIT_TRUE16));
 }
 
-bool shrink_vop3(Instr *instr, Instr **next)
+bool shrink_vop3(Instr *instr, RegVec *folded)
 {
     const Subtarget *st = instr_subtarget(instr);
     if (instr->bundled_with_next)
@@ -233,6 +228,6 @@ bool shrink_vop3(Instr *instr, Instr **next)
     if (gcn_has_trait(instr->opcode, GCN_TRAIT_TRUE16) && AMDGPU_HAS(st, true16) &&
         !registers_fit_true16(instr))
         return changed;
-    fold_constant(replace_with_e32(instr, e32), next);
+    fold_constant(replace_with_e32(instr, e32), folded);
     return true;
 }

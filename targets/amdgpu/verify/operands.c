@@ -5,30 +5,30 @@
 #include "targets/amdgpu/legality.h"
 #include "targets/amdgpu/verify/rules.h"
 
+static bool takes_registers(unsigned type)
+{
+    return type != OPERAND_TYPE_IMMEDIATE && type != GCN_TYPE_SPLIT_BARRIER &&
+           type != GCN_TYPE_KIMM32 && type != GCN_TYPE_KIMM64 && type != GCN_TYPE_INLINE_PAIR;
+}
+
 static const char *check_kind(const Operand *op, unsigned type)
 {
     static const char illegal_immediate[] = "Illegal immediate value for operand.";
     if (op->kind == OPERAND_FP_CONSTANT)
         return "FPImm Machine Operands are not supported. ISel should bitcast all fp values to "
                "integers.";
-    switch (type) {
-    case OPERAND_TYPE_REGISTER:
+    if (type == OPERAND_TYPE_REGISTER)
         return operand_is_imm(op) || op->kind == OPERAND_GLOBAL ? illegal_immediate : NULL;
-    case GCN_TYPE_SPLIT_BARRIER:
+    if (type == GCN_TYPE_SPLIT_BARRIER)
         return gcn_operand_is_inline(op) ? NULL : "Expected inline constant for operand.";
-    case OPERAND_TYPE_IMMEDIATE:
-    case GCN_TYPE_KIMM32:
-    case GCN_TYPE_KIMM64:
-    case GCN_TYPE_INLINE_PAIR:
-        if (operand_is_imm(op) || op->kind == OPERAND_FRAME_INDEX)
-            return NULL;
-        return "Expected immediate, but got non-immediate";
-    default:
-        if (operand_is_reg(op) || type == GCN_TYPE_KIMM16 || !gcn_type_is_source(type) ||
-            gcn_type_takes_literal(type))
-            return NULL;
-        return gcn_operand_is_inline(op) ? NULL : illegal_immediate;
+    if (!takes_registers(type)) {
+        bool is_number = operand_is_imm(op) || op->kind == OPERAND_FRAME_INDEX;
+        return is_number ? NULL : "Expected immediate, but got non-immediate";
     }
+    if (operand_is_reg(op) || type == GCN_TYPE_KIMM16 || !gcn_type_is_source(type) ||
+        gcn_type_takes_literal(type))
+        return NULL;
+    return gcn_operand_is_inline(op) ? NULL : illegal_immediate;
 }
 
 static bool is_aligned(const Func *fn, const Operand *op)
@@ -53,6 +53,9 @@ const char *gcn_verify_operands(const Instr *instr)
     for (uint32_t i = 0; i < desc->num_operands; i++) {
         const Operand *op = &instr->ops[i];
         unsigned type = desc->operands[i].type;
+        if (operand_is_imm(op) ? type == OPERAND_TYPE_IMMEDIATE || type == GCN_TYPE_MODIFIERS
+                               : operand_is_vreg(op) && !needs_alignment && takes_registers(type))
+            continue;
         const char *fault = check_kind(op, type);
         if (fault)
             return fault;
@@ -113,14 +116,17 @@ const char *gcn_verify_constant_bus(const Instr *instr)
     static const GcnName dual[MAX_SOURCES] = {GCN_NAME_src0X, GCN_NAME_vsrc1X, GCN_NAME_src0Y,
                                               GCN_NAME_vsrc1Y};
     const Subtarget *st = instr_subtarget(instr);
-    bool is_dual = !gcn_has_operand(instr->opcode, GCN_NAME_src0);
+    const uint8_t *positions = gcn_facts(instr->opcode)->positions;
+    bool is_dual = !positions[GCN_NAME_src0];
     /* This one takes its lane number from M0 for free, and has room for a literal besides. */
     bool writes_lane = instr->opcode == AMDGPU_V_WRITELANE_B32;
 
     BusReads reads = {.literal = gcn_operand(instr, GCN_NAME_imm)};
     for (size_t i = 0; i < (is_dual ? COUNT_OF(dual) : COUNT_OF(single)); i++) {
-        const Operand *op = gcn_operand(instr, is_dual ? dual[i] : single[i]);
+        unsigned place = positions[is_dual ? dual[i] : single[i]];
+        const Operand *op = place ? &instr->ops[place - 1] : NULL;
         if (!op || op->kind == OPERAND_FRAME_INDEX ||
+            gcn_operand_in(instr_func(instr), op, GCN_VGPR) ||
             !gcn_uses_constant_bus(instr, op->position, op))
             continue;
         if (writes_lane && (!operand_is_reg(op) || op->reg == AMDGPU_M0))
@@ -133,6 +139,9 @@ const char *gcn_verify_constant_bus(const Instr *instr)
             reads.literal = op;
     }
 
+    /* That leaves one implicit read at most, which every bus can carry. */
+    if (!reads.num_sgprs && !reads.literal)
+        return NULL;
     unsigned limit = gcn_constant_bus_limit(st, instr->opcode);
     if (writes_lane)
         return reads.num_sgprs > limit ? "WRITELANE instruction violates constant bus restriction"

@@ -67,7 +67,7 @@ static const Rule rules[] = {
     {GCN_GWS | GCN_MIMG, gcn_verify_even_operand},
     {GCN_VALU, gcn_verify_scalar_sources},
     {0, check_wave_address},
-    {0, gcn_verify_scale_offset},
+    {GCN_VMEM | GCN_SMRD | GCN_TENSOR_CNT, gcn_verify_scale_offset},
     {GCN_SALU, gcn_verify_scratch_base},
 };
 
