@@ -63,13 +63,13 @@ Opcode gcn_form(Opcode opcode, GcnForm form)
     return pair->from == opcode ? pair->to : NO_OPCODE;
 }
 
-bool gcn_has_e32(const Subtarget *st, Opcode opcode)
+Opcode gcn_e32_form(const Subtarget *st, Opcode opcode)
 {
     /* gfx90a gave this one's 32-bit encoding to another instruction. */
     if (opcode == AMDGPU_V_MUL_LEGACY_F32_e64 && AMDGPU_HAS(st, gfx90a_insts))
-        return false;
+        return NO_OPCODE;
     Opcode e32 = gcn_form(opcode, GCN_FORM_E32);
-    return e32 && gcn_is_encodable(st, e32);
+    return e32 && gcn_is_encodable(st, e32) ? e32 : NO_OPCODE;
 }
 
 const GcnImageInfo *gcn_image_info(Opcode opcode)

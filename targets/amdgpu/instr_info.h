@@ -68,8 +68,8 @@ typedef enum {
 
 /* That form of `opcode`, or NO_OPCODE. It may not be encodable. */
 Opcode gcn_form(Opcode opcode, GcnForm form);
-/* Whether the subtarget can encode the GCN_FORM_E32. */
-bool gcn_has_e32(const Subtarget *st, Opcode opcode);
+/* The GCN_FORM_E32 if the subtarget can encode it, or else NO_OPCODE. */
+Opcode gcn_e32_form(const Subtarget *st, Opcode opcode);
 
 /* NULL unless `opcode` is an image instruction. */
 const GcnImageInfo *gcn_image_info(Opcode opcode);

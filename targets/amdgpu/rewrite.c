@@ -86,7 +86,7 @@ bool gcn_can_shrink(const Instr *instr)
         if (gcn_imm(instr, only_in_vop3[i]))
             return false;
     }
-    return gcn_has_e32(instr_subtarget(instr), instr->opcode);
+    return true;
 }
 
 static void pass_flags_to_vcc(Instr *instr, const Operand *condition)

@@ -204,23 +204,25 @@ bool shrink_vop3(Instr *instr, RegVec *folded)
     const Subtarget *st = instr_subtarget(instr);
     if (instr->bundled_with_next)
         return false;
-    const LiteralMad *mad = gcn_literal_mad(instr->opcode);
+    const LiteralMad *mad =
+        gcn_has_operand(instr->opcode, GCN_NAME_src2) ? gcn_literal_mad(instr->opcode) : NULL;
     if (mad && (instr->opcode != AMDGPU_V_FMA_F64_e64 || AMDGPU_HAS(st, gfx1250_insts)))
         return shrink_multiply_add(instr, mad);
 
     bool changed = discard_unread_carry(instr);
-    if (!gcn_has_e32(st, instr->opcode))
+    Opcode e32 = gcn_e32_form(st, instr->opcode);
+    if (!e32)
         return changed;
     /* As in llc, sources that were swapped in vain stay swapped. */
     if (!gcn_can_shrink(instr)) {
         bool commuted = commute_sources(instr);
         changed |= commuted;
-        if (!commuted || !gcn_can_shrink(instr)) {
+        e32 = commuted ? gcn_e32_form(st, instr->opcode) : NO_OPCODE;
+        if (!e32 || !gcn_can_shrink(instr)) {
             refuse_operands(instr);
             return changed;
         }
     }
-    Opcode e32 = gcn_form(instr->opcode, GCN_FORM_E32);
     if (!lane_masks_are_vcc(instr, e32))
         return changed;
     if (waits_for_allocation(instr))
