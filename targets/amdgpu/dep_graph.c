@@ -1,6 +1,7 @@
 /* AMDGPU's part in the dependence graph: what ends a region, latencies into and out of bundles, and
  * which sorts of memory instruction can reach the same storage. */
 #include "gen/amdgpu/sched.h"
+#include "lib/analysis/dep_graph/bundles.h"
 #include "lib/analysis/dep_graph/hooks.h"
 #include "lib/ir/effects.h"
 #include "lib/ir/instr_regs.h"
@@ -76,11 +77,6 @@ static bool variant_holds(const Instr *instr, uint16_t condition)
     }
 }
 
-static const Instr *next_member(const Instr *instr)
-{
-    return instr->bundled_with_next ? instr->next : NULL;
-}
-
 /* A nested header, which only hand-written input has, counts as an ordinary member. */
 static uint32_t member_latency(const CpuTiming *cpu, const Instr *member)
 {
@@ -91,7 +87,8 @@ static uint32_t member_latency(const CpuTiming *cpu, const Instr *member)
 static uint32_t bundle_latency(const CpuTiming *cpu, const Instr *head)
 {
     uint32_t slowest = 0, count = 0;
-    FOR_EACH_IN_BUNDLE(member, next_member(head)) {
+    FOR_EACH_MEMBER(member, head)
+    {
         uint32_t latency = member_latency(cpu, member);
         slowest = MAX(slowest, latency);
         count++;
@@ -103,7 +100,8 @@ static uint32_t bundle_latency(const CpuTiming *cpu, const Instr *head)
 static uint32_t latency_out_of_bundle(const CpuTiming *cpu, const Instr *head, Reg reg)
 {
     uint32_t left = 0;
-    FOR_EACH_IN_BUNDLE(member, next_member(head)) {
+    FOR_EACH_MEMBER(member, head)
+    {
         if (instr_modifies_reg(member, reg))
             left = member_latency(cpu, member);
         else if (left)
@@ -115,7 +113,8 @@ static uint32_t latency_out_of_bundle(const CpuTiming *cpu, const Instr *head, R
 /* The members before the first reader hide a cycle each. */
 static uint32_t latency_into_bundle(const Instr *head, Reg reg, uint32_t latency)
 {
-    FOR_EACH_IN_BUNDLE(member, next_member(head)) {
+    FOR_EACH_MEMBER(member, head)
+    {
         if (!latency || instr_reads_reg(member, reg))
             break;
         latency--;

@@ -7,6 +7,7 @@
  *
  * For ESSENTIAL_EDGES each slot's notes are the slots that its node already precedes. Joining a
  * node to the nearest conflict then settles all of those at once. */
+#include "lib/analysis/dep_graph/bundles.h"
 #include "lib/analysis/dep_graph/scratch.h"
 #include "lib/analysis/dep_graph/window.h"
 #include "lib/ir/effects.h"
@@ -198,6 +199,8 @@ static void visit_access(MemTracker *tracker, uint32_t node, const Instr *instr)
 
 static bool orders_all_memory(const DepGraphHooks *hooks, const Instr *instr)
 {
+    if (instr->bundled_with_next && !instr_func(instr)->llc_compat && bundle_hides_access(instr))
+        return true;
     if (instr_has_side_effects(instr))
         return !hooks->is_scheduling_hint || !hooks->is_scheduling_hint(instr);
     return instr_has_ordered_memory(instr) && !instr_is_invariant_load(instr);

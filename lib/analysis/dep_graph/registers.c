@@ -4,6 +4,7 @@
  * Tracking units is what makes "dead" safe to rely on. Two dead writes need no edge, but an
  * instruction that writes a dead $cr0 and a live $cr0gt leaves a live write on that one unit, and
  * so is ordered against every other write of $cr0. */
+#include "lib/analysis/dep_graph/bundles.h"
 #include "lib/analysis/dep_graph/hooks.h"
 #include "lib/analysis/dep_graph/scratch.h"
 #include "lib/ir/effects.h"
@@ -13,7 +14,7 @@
 #include "lib/target/regs.h"
 
 enum {
-    VARYING_CACHE_SIZE = 128,
+    AFTER_REGION = 0, /* the Ref of a read by no operand in particular */
 };
 
 /* One operand, shared by the lists of all its units. */
@@ -36,7 +37,10 @@ struct RegTracker {
     uint32_t *unit_pending; /* an index plus one, or 0 */
     IntMap vreg_pending;    /* likewise */
     uint32_t region;
-    Reg varying[VARYING_CACHE_SIZE]; /* lately found not to be constant, which is slow to ask */
+    IntMap constant_regs; /* the answers for those that cannot be allocated, which are slow */
+    const Block *block;
+    BitWord *live_out;     /* the units that are live into a successor of `block` */
+    bool reaches_live_out; /* whether they count as read after this region */
 };
 
 RegTracker *reg_tracker_create(DepGraph *graph)
@@ -46,6 +50,7 @@ RegTracker *reg_tracker_create(DepGraph *graph)
     tracker->graph = graph;
     tracker->arena = arena;
     tracker->unit_pending = ARENA_ARRAY(arena, uint32_t, graph->fn->st->tables.num_units);
+    tracker->live_out = bitset_create(arena, graph->fn->st->tables.num_units);
     return tracker;
 }
 
@@ -55,21 +60,32 @@ static uint32_t new_pending(RegTracker *tracker)
     return tracker->pending.len;
 }
 
-static Pending *current_pending(RegTracker *tracker, uint32_t number)
+static Pending *current_pending(RegTracker *tracker, uint32_t number, bool is_read_afterwards)
 {
     Pending *pending = &tracker->pending.data[number - 1];
     if (pending->region != tracker->region) {
         pending->region = tracker->region;
         pending->reads.len = pending->writes.len = 0;
+        if (is_read_afterwards)
+            VEC_PUSH(tracker->arena, &pending->reads, AFTER_REGION);
     }
     return pending;
 }
 
-static Pending *unit_pending(RegTracker *tracker, uint32_t unit)
+static Pending *start_unit(RegTracker *tracker, uint32_t unit)
 {
-    if (UNLIKELY(!tracker->unit_pending[unit]))
+    if (!tracker->unit_pending[unit])
         tracker->unit_pending[unit] = new_pending(tracker);
-    return current_pending(tracker, tracker->unit_pending[unit]);
+    return current_pending(tracker, tracker->unit_pending[unit],
+                           tracker->reaches_live_out && bitset_has(tracker->live_out, unit));
+}
+
+static inline Pending *unit_pending(RegTracker *tracker, uint32_t unit)
+{
+    uint32_t number = tracker->unit_pending[unit];
+    if (number && tracker->pending.data[number - 1].region == tracker->region)
+        return &tracker->pending.data[number - 1];
+    return start_unit(tracker, unit);
 }
 
 static Pending *vreg_pending(RegTracker *tracker, Reg reg)
@@ -77,7 +93,7 @@ static Pending *vreg_pending(RegTracker *tracker, Reg reg)
     MapValue *number = int_map_insert(tracker->arena, &tracker->vreg_pending, reg, NULL);
     if (!number->number)
         number->number = new_pending(tracker);
-    return current_pending(tracker, (uint32_t)number->number);
+    return current_pending(tracker, (uint32_t)number->number, false);
 }
 
 static uint32_t new_ref(RegTracker *tracker, uint32_t node, const Operand *op)
@@ -191,10 +207,14 @@ static void visit_virtual_def(RegTracker *tracker, uint32_t self, const Operand 
 
 static bool is_constant(RegTracker *tracker, Reg reg)
 {
-    Reg *known = &tracker->varying[reg % VARYING_CACHE_SIZE];
-    if (*known != reg && !reg_is_constant(tracker->graph->fn, reg))
-        *known = reg;
-    return *known != reg;
+    const Func *fn = tracker->graph->fn;
+    if (reg_is_allocatable(fn, reg))
+        return reg_desc(fn->st, reg)->is_constant;
+    bool is_new;
+    MapValue *answer = int_map_insert(tracker->arena, &tracker->constant_regs, reg, &is_new);
+    if (is_new)
+        answer->number = reg_is_constant(fn, reg);
+    return answer->number;
 }
 
 static void visit_operand(RegTracker *tracker, uint32_t node, const Operand *op)
@@ -226,6 +246,17 @@ static bool feeds_any_node(const DepNode *node)
     return false;
 }
 
+static void visit_hidden_operands(RegTracker *tracker, uint32_t node, bool defs)
+{
+    const Instr *head = tracker->graph->nodes[node].instr;
+    if (LIKELY(!head->bundled_with_next) || tracker->graph->fn->llc_compat)
+        return;
+    FOR_EACH_MEMBER(member, head)
+    FOR_EACH_OPERAND(op, member)
+        if (op->is_def == defs && bundle_hides_operand(head, op))
+            visit_operand(tracker, node, op);
+}
+
 void reg_tracker_visit(RegTracker *tracker, uint32_t node)
 {
     DepGraph *graph = tracker->graph;
@@ -237,9 +268,11 @@ void reg_tracker_visit(RegTracker *tracker, uint32_t node)
             visit_operand(tracker, node, op);
         }
     }
+    visit_hidden_operands(tracker, node, true);
     FOR_EACH_OPERAND(op, self->instr)
         if (operand_is_use(op))
             visit_operand(tracker, node, op);
+    visit_hidden_operands(tracker, node, false);
 
     /* A slow result that nothing here reads is presumably wanted soon after the region. */
     if (self->latency > 1 && (defines_vreg || instr_may_load(self->instr)) && !feeds_any_node(self))
@@ -247,7 +280,7 @@ void reg_tracker_visit(RegTracker *tracker, uint32_t node)
                        (DepEdge){graph->num_nodes, NO_REG, self->latency - 1, DEP_ARTIFICIAL});
 }
 
-static void note_exit_operands(RegTracker *tracker, const Instr *exit, uint32_t anonymous)
+static void note_exit_operands(RegTracker *tracker, const Instr *exit)
 {
     const DepGraph *graph = tracker->graph;
     FOR_EACH_OPERAND(op, exit) {
@@ -257,34 +290,36 @@ static void note_exit_operands(RegTracker *tracker, const Instr *exit, uint32_t 
             visit_operand(tracker, graph->num_nodes, op);
             continue;
         }
-        uint32_t self = is_bookkeeping(op) ? anonymous : new_ref(tracker, graph->num_nodes, op);
+        uint32_t self = is_bookkeeping(op) ? AFTER_REGION : new_ref(tracker, graph->num_nodes, op);
         FOR_EACH_UNIT(unit, graph->fn->st, op->reg)
             note_read(tracker, self, unit_pending(tracker, unit));
     }
 }
 
-static void note_live_in(RegTracker *tracker, LiveIn live_in, uint32_t anonymous)
+static void find_live_out(RegTracker *tracker, const Block *block)
 {
-    const Subtarget *st = tracker->graph->fn->st;
-    FOR_EACH_UNIT(unit, st, live_in.reg) {
-        Pending *pending = unit_pending(tracker, unit);
-        if (!pending->reads.len && (reg_desc(st, live_in.reg)->unit_lanes[unit_at] & live_in.lanes))
-            note_read(tracker, anonymous, pending);
-    }
+    const Subtarget *st = block->fn->st;
+    tracker->block = block;
+    bitset_clear(tracker->live_out, st->tables.num_units);
+    VEC_FOR_EACH(succ, &block->succs)
+        VEC_FOR_EACH(live_in, &(*succ)->live_ins)
+            FOR_EACH_UNIT(unit, st, live_in->reg)
+                if (reg_desc(st, live_in->reg)->unit_lanes[unit_at] & live_in->lanes)
+                    bitset_add(tracker->live_out, unit);
 }
 
+/* A unit that the exit reads is not also read by the successors, and so is started first. */
 void reg_tracker_start(RegTracker *tracker)
 {
     const DepGraph *graph = tracker->graph;
     tracker->region++;
-    tracker->refs.len = 0;
-    uint32_t anonymous = new_ref(tracker, graph->num_nodes, NULL);
+    tracker->refs.len = AFTER_REGION;
+    new_ref(tracker, graph->num_nodes, NULL);
+    tracker->reaches_live_out = false;
     const Instr *exit = dep_graph_exit(graph)->instr;
     if (exit)
-        note_exit_operands(tracker, exit, anonymous);
-    if (exit && instr_has(exit, DESC_CALL | DESC_BARRIER))
-        return;
-    VEC_FOR_EACH(succ, &graph->region.block->succs)
-        VEC_FOR_EACH(live_in, &(*succ)->live_ins)
-            note_live_in(tracker, *live_in, anonymous);
+        note_exit_operands(tracker, exit);
+    tracker->reaches_live_out = !exit || !instr_has(exit, DESC_CALL | DESC_BARRIER);
+    if (tracker->reaches_live_out && tracker->block != graph->region.block)
+        find_live_out(tracker, graph->region.block);
 }

@@ -1,4 +1,5 @@
 /* A wave issues one instruction in a cycle, and prefers one that needs no wait states. */
+#include "lib/analysis/dep_graph/bundles.h"
 #include "lib/ir/effects.h"
 #include "lib/ir/uses.h"
 #include "lib/passes/scheduler/hooks.h"
@@ -62,8 +63,8 @@ static void remember(History *history, const Instr *instr)
 /* Each member is taken to be padded with the wait states that it needs. */
 static void issue_bundle(History *history, const Instr *head)
 {
-    for (const Instr *member = head->next; member && member->bundled_with_prev;
-         member = member->next) {
+    FOR_EACH_MEMBER(member, head)
+    {
         int waits = MAX(ordinary_waits(history, member), permlane_waits(history, member));
         if (AMDGPU_HAS(history->st, gfx90a_insts) || !reads_m0_early(history->st, member))
             waits = MAX(waits, matrix_waits(history, member));
