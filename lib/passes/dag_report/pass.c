@@ -84,7 +84,7 @@ static bool finish_report(const PassOptions *options, Str parts, Buf *out, Diag 
 const Pass post_ra_dag_pass = {
     .name = "post-ra-dag",
     .title = "Print post-RA dependence graphs",
-    .summary = "write each scheduling region's dependence graph as text, JSON or a picture",
+    .summary = "Writes dependence graphs as text, JSON or a picture",
     .keeps_analyses = ANALYSES_ALL,
     .run = report_function,
     .finish_report = finish_report,

@@ -32,7 +32,8 @@ static void remove_writes(const Instr *head, LiveUnits *live)
     }
 }
 
-/* A BUNDLE's operands sum up its members', so both carry the kill. */
+/* A BUNDLE's operands sum up its members', so both carry the kill. llc leaves the flags of any
+ * other head as they were before scheduling. */
 static void visit_bundle(Instr *head, LiveUnits *live)
 {
     if (head->opcode == OP_BUNDLE)
@@ -44,7 +45,7 @@ static void visit_bundle(Instr *head, LiveUnits *live)
         if (!instr_is_debug_or_probe(member))
             visit_reads(member, live, SET_FLAGS | MAKE_LIVE);
     if (head->opcode != OP_BUNDLE)
-        visit_reads(head, live, MAKE_LIVE);
+        visit_reads(head, live, live->fn->llc_compat ? MAKE_LIVE : SET_FLAGS | MAKE_LIVE);
 }
 
 void recompute_kill_flags(Block *block, LiveUnits *live)

@@ -1,5 +1,6 @@
 /* post-RA-sched reorders each region between calls and other boundaries to hide latencies. Blocks
  * are taken from the bottom up, which is the direction in which the renamer learns what is live. */
+#include "lib/analysis/dep_graph/bundles.h"
 #include "lib/ir/effects.h"
 #include "lib/passes/scheduler/fusion.h"
 #include "lib/passes/scheduler/kill_flags.h"
@@ -54,8 +55,9 @@ static void schedule_block(Scheduler s, Block *block)
     uint32_t position = 0;
     FOR_EACH_BUNDLE(head, block) {
         position += 1 + count_members(head);
-        /* Without a BUNDLE to sum them up, the members' registers would go unseen. */
-        if (head->bundled_with_next && head->opcode != OP_BUNDLE)
+        /* The renamer looks only at the heads of bundles. */
+        if (s.strategy && head->bundled_with_next &&
+            (head->opcode != OP_BUNDLE || bundle_hides_registers(head)))
             s.strategy = NULL;
     }
     if (s.strategy)
@@ -128,7 +130,7 @@ static PassResult run_scheduler(const PassRun *run)
 const Pass post_ra_sched_pass = {
     .name = "post-RA-sched",
     .title = "Post RA top-down list latency scheduler",
-    .summary = "reorder allocated code to hide latencies, renaming registers where that helps",
+    .summary = "Reorders allocated code to hide latencies",
     .needs_properties = PROPERTY_NO_VREGS,
     .keeps_analyses = ANALYSES_OF_CFG,
     .skips_optnone = true,

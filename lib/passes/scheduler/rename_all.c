@@ -36,47 +36,75 @@ static void fix_group(Renamer *r, const RegRange *range)
     r->group_parents.data[group_of(r, range)] = FIXED_GROUP;
 }
 
-static bool open_if_dead(Renamer *r, Reg reg, uint32_t last_read)
+static void open_if_dead(Renamer *r, Reg reg, uint32_t last_read)
 {
     RegRange *range = range_of(r, reg);
     if (is_live(range))
-        return false;
+        return;
     range_open(range, last_read);
     range->mentions = 0;
     range->group = r->group_parents.len;
     VEC_PUSH(r->fn->arena, &r->group_parents, range->group);
-    return true;
+}
+
+static bool lies_in_live_reg(Renamer *r, Reg reg)
+{
+    const Overlaps *overlaps = overlaps_of(r, reg);
+    for (uint32_t i = 0; i < overlaps->supers_end; i++)
+        if (is_live(range_of(r, overlaps->regs[i])))
+            return true;
+    return false;
 }
 
 /* Begins a range here, unless the register is live already or is part of one that is. */
 static void open_range(Renamer *r, Reg reg, uint32_t last_read)
 {
-    const Overlaps *overlaps = overlaps_of(r, reg);
-    for (uint32_t i = 0; i < overlaps->supers_end; i++)
-        if (is_live(range_of(r, overlaps->regs[i])))
-            return;
+    if (lies_in_live_reg(r, reg))
+        return;
+    /* A later write of $al feeds a live $eax, and has to stay in its group when $rax opens. */
+    FOR_EACH_SUBREG(sub, r->st, reg) {
+        RegRange *part = range_of(r, sub);
+        if (part->mentions && !is_live(part) && lies_in_live_reg(r, sub))
+            range_open(part, last_read);
+    }
     open_if_dead(r, reg, last_read);
     FOR_EACH_SUBREG(sub, r->st, reg)
         open_if_dead(r, sub, last_read);
 }
 
-/* An implicit read and write of one register act as a tie does. */
-static bool is_implicit_pair(const Instr *instr, const Operand *op)
+static bool is_first_try(Renamer *r, Reg reg)
 {
-    FOR_EACH_OPERAND(other, instr)
-        if (operand_is_reg(other) && other->reg == op->reg && other->is_def != op->is_def &&
-            (other->is_def || other->is_kill))
-            return other->is_implicit;
-    return false;
+    VEC_FOR_EACH(tried, &r->tried_regs)
+        if (*tried == reg)
+            return false;
+    VEC_PUSH(r->fn->arena, &r->tried_regs, reg);
+    return true;
+}
+
+/* Whether `def`, the first of its register, or a later one continues the value that is read. An
+ * implicit read and write act as a tie does. */
+static bool continues_value(const Instr *instr, const Operand *def)
+{
+    const Operand *first_kill = NULL;
+    bool writes_implicitly = false;
+    FOR_EACH_OPERAND(op, instr) {
+        if (!operand_is_reg(op) || op->reg != def->reg)
+            continue;
+        if (op->is_def ? op->tied : op->is_implicit && def->is_implicit)
+            return true;
+        writes_implicitly |= op->is_def && op->is_implicit;
+        if (op->is_kill && !first_kill)
+            first_kill = op;
+    }
+    return writes_implicitly && first_kill && first_kill->is_implicit;
 }
 
 /* Lists the registers whose ranges go on through the instruction, though it writes them. */
 static void list_through_regs(Renamer *r, const Instr *instr)
 {
-    r->through_regs.len = 0;
+    r->through_regs.len = r->tried_regs.len = 0;
     FOR_EACH_OPERAND(op, instr)
-        if (operand_is_phys_reg(op) &&
-            ((op->is_def && op->tied) || (op->is_implicit && is_implicit_pair(instr, op))))
+        if (op->is_def && op->reg && is_first_try(r, op->reg) && continues_value(instr, op))
             VEC_PUSH(r->fn->arena, &r->through_regs, op->reg);
 }
 
@@ -100,13 +128,13 @@ static void join_write(Renamer *r, Operand *def, bool is_fixed)
     range_add_mention(r, range, def);
 }
 
-/* A live superregister stays live: only a part of it is written here. */
+/* A live register stays live if only a part of it is written here. */
 static void close_ranges(Renamer *r, Reg reg, uint32_t position)
 {
     const Overlaps *overlaps = overlaps_of(r, reg);
     for (uint32_t i = 0; i < overlaps->len; i++) {
         RegRange *range = range_of(r, overlaps->regs[i]);
-        if (!i || i >= overlaps->supers_end || !is_live(range))
+        if (!is_live(range) || reg_covers(r->st, reg, overlaps->regs[i]))
             range->next_write = position;
     }
 }
@@ -242,11 +270,15 @@ static bool would_clobber_early(const Operand *op, Reg reg)
 static bool suits_mentions(Renamer *r, const RegRange *range, Reg reg)
 {
     const RegClass *checked = NULL;
+    const Instr *previous = NULL;
     FOR_EACH_MENTION(mention, r, range) {
         const Operand *op = mention->op;
         const RegClass *rc = desc_operand_class(r->st, operand_instr(op)->desc, op->position);
-        if ((rc && rc != checked && !may_allocate(r, rc, reg)) || would_clobber_early(op, reg))
+        if (rc && rc != checked && !may_allocate(r, rc, reg))
             return false;
+        if ((operand_instr(op) != previous || op->is_early_clobber) && would_clobber_early(op, reg))
+            return false;
+        previous = operand_instr(op);
         checked = rc ? rc : checked;
     }
     return checked;
@@ -303,15 +335,6 @@ static bool writes_explicitly(const Instr *instr, Reg reg)
         if (op->is_def && op->reg == reg)
             return !op->is_implicit;
     return false;
-}
-
-static bool is_first_try(Renamer *r, Reg reg)
-{
-    VEC_FOR_EACH(tried, &r->tried_regs)
-        if (*tried == reg)
-            return false;
-    VEC_PUSH(r->fn->arena, &r->tried_regs, reg);
-    return true;
 }
 
 /* Each register is judged by the first edge that names it. Those of `spared` are left alone. */

@@ -8,9 +8,10 @@
 #include "lib/target/classes.h"
 #include "lib/target/regs.h"
 
+/* llc passes over a KILL, which can leave it reading a register whose value has moved away. */
 static bool is_transparent(const Instr *instr)
 {
-    return instr_is_debug(instr) || instr->opcode == OP_KILL;
+    return instr_is_debug(instr) || (instr->opcode == OP_KILL && instr_func(instr)->llc_compat);
 }
 
 static bool is_in_use(const RegRange *range)
@@ -147,8 +148,12 @@ static void pass_boundary(Renamer *r, Instr *instr, uint32_t position, uint32_t 
 /* Whether an instruction that mentions the range writes `reg` too soon to share it. */
 static bool mentions_clobber(const Renamer *r, const RegRange *range, Reg reg)
 {
+    const Instr *previous = NULL;
     FOR_EACH_MENTION(mention, r, range) {
         const Instr *instr = operand_instr(mention->op);
+        if (instr == previous && !mention->op->is_def)
+            continue;
+        previous = instr;
         if (mention->op->is_early_clobber)
             return true;
         FOR_EACH_OPERAND(op, instr) {
@@ -215,7 +220,9 @@ static bool pass_region(Renamer *r, const DepGraph *graph, uint32_t end)
         instr = instr ? bundle_prev(instr) : block_last_bundle(graph->region.block);
         if (is_transparent(instr))
             continue;
-        const DepNode *node = on_path && on_path->instr == instr ? on_path : NULL;
+        /* As in llc, the path is followed no further than to a KILL. */
+        const DepNode *node =
+            on_path && on_path->instr == instr && instr->opcode != OP_KILL ? on_path : NULL;
         const DepEdge *edge = node ? critical_path_edge(graph, node) : NULL;
         if (node)
             on_path = edge ? &graph->nodes[edge->node] : NULL;

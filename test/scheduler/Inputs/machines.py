@@ -1,7 +1,8 @@
 """Small instruction sets for random blocks, with a register model of their own.
 
 In a template, <=file> is a register of that file to write, <file> one to read, <tied> the register
-just written, and <slot> the offset of a memory slot.
+just written, <^file> the register of that file which contains it, and <slot> the offset of a memory
+slot.
 """
 from dataclasses import dataclass
 
@@ -45,6 +46,11 @@ def x86() -> Machine:
         "<=d> = MOVZX32rr8 <b>",
         "<=w> = MOV16ri 7",
         "<=d> = MOV32ri 7",
+        "<=d> = MOV32rr <d>, implicit-def <^q>",
+        "<=d> = KILL <tied>",
+        "<=w> = KILL <tied>, implicit <^d>",
+        "<=x> = XORPSrr undef <tied>, undef <tied>",
+        "NOOP csr_64",
         "<=b> = SETCCr 4, implicit $eflags",
         "<=q> = CMOV64rr <tied>, <q>, 5, implicit $eflags",
         "<=q> = SHL64rCL <tied>" + flags + ", implicit $cl",
@@ -82,6 +88,8 @@ def ppc() -> Machine:
         "<=r> = MULLW <r>, <r>",
         "<=x> = DIVD <x>, <x>",
         "<=x> = LI8 7",
+        "<=r> = LI 7, implicit-def <^x>",
+        "<=r> = KILL <tied>, implicit-def <^x>",
         "<=x> = RLDIMI <tied>, <x>, 8, 0",
         "<=x> = ADDC8 <x>, <x>, implicit-def $carry",
         "<=x> = ADDE8 <x>, <x>, implicit-def $carry, implicit $carry",
@@ -107,12 +115,15 @@ def amdgpu() -> Machine:
             runs = [tuple(f"{kind}gpr{n + i}" for i in range(width)) for n in range(count)]
             lanes.update({"$" + "_".join(run): run for run in runs})
             files[f"{kind}{width}"] = ["$" + "_".join(run) for run in runs[:8:width]]
+    files["v2"].append("$vgpr1_vgpr2")  # overlaps two others, and contains neither
     templates = [
         "<=v1> = GLOBAL_LOAD_DWORD <v2>, 0, 0, implicit $exec :: (load (s32), addrspace 1)",
         "<=v4> = GLOBAL_LOAD_DWORDX4 <v2>, 0, 0, implicit $exec :: (load (s128), addrspace 1)",
         "GLOBAL_STORE_DWORDX4 <v2>, <v4>, 0, 0, implicit $exec :: (store (s128), addrspace 1)",
         "<=s2> = S_LOAD_DWORDX2_IMM <s2>, 0, 0 :: (load (s64), addrspace 4)",
         "<=v1> = V_MOV_B32_e32 <s1>, implicit $exec",
+        "<=v1> = V_MOV_B32_e32 0, implicit $exec, implicit-def <^v2>",
+        "<=v1> = KILL <tied>, implicit <^v4>",
         "<=v1> = V_MOV_B32_dpp <tied>, <v1>, 1, 15, 15, 0, implicit $exec",
         "<=v1> = V_XOR_B32_e32 <v1>, <v1>, implicit $exec",
         "<=v1> = V_RCP_F32_e32 <v1>, implicit $mode, implicit $exec",

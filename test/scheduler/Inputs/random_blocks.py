@@ -1,11 +1,11 @@
 """Checks on random code that scheduling keeps the meaning of every instruction.
 
     random_blocks.py generate MACHINE SEED > before.mir
-    random_blocks.py check MACHINE before.mir after.mir
+    random_blocks.py check MACHINE before.mir after.mir...
 
 The check runs both versions on symbols and knows nothing of dependence graphs. A value is the
 operand that wrote it, so renamed registers compare equal. Instructions carry their identity in
-debug-instr-number.
+pre-instr-symbol.
 """
 import random
 import re
@@ -18,6 +18,7 @@ from machines import MACHINES, Machine
 FUNCTIONS = 40
 REGISTER = re.compile(r"((?:[a-z-]+ )*)(\$\w+)")
 SLOT = re.compile(r"(?:\$rsp, 1, \$noreg, (\d+)|(\d+), \$x1\b)")
+LONER = re.compile(r"csr_|%bb|agpr")  # not to be bundled
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,8 @@ def mentions(machine: Machine, line: str) -> list[Mention]:
     results_end = line.find(" = ")
     return [Mention(found[2], found.start(2), found.start(2) < results_end or "-def" in found[1],
                     found[1])
-            for found in REGISTER.finditer(line) if found[2] not in machine.fixed]
+            for found in REGISTER.finditer(line) if found[2] not in machine.fixed
+            and "undef" not in found[1]]
 
 
 def lanes_of(machine: Machine, names: list[str]) -> set[str]:
@@ -52,13 +54,16 @@ def fill(machine: Machine, rng: random.Random, template: str, defined: set[str])
             return str(8 * rng.randrange(4))
         if found[1] == "tied":
             return written[0]
+        if found[1].startswith("^"):
+            return next(name for name in machine.files[found[1][1:]]
+                        if lanes_of(machine, written) <= lanes_of(machine, [name]))
         if found[1].startswith("="):
             written.append(rng.choice(machine.files[found[1][1:]]))
             return written[0]
         names = machine.files[found[1]]
         return rng.choice([n for n in names if lanes_of(machine, [n]) <= defined] or names)
 
-    line = re.sub(r"<(=?\w+)>", choose, template)
+    line = re.sub(r"<([=^]?\w+)>", choose, template)
     read = lanes_of(machine, [m.name for m in mentions(machine, line) if not m.is_def])
     clashes = "early-clobber" in line and read & lanes_of(machine, written)
     return line if read <= defined and not clashes else ""
@@ -78,14 +83,39 @@ def mark_dead_defs(machine: Machine, lines: list[str], live: set[str]) -> None:
 
 def numbered(line: str, number: int) -> str:
     operands, colons, memory = line.partition(" :: ")
-    return f"    {operands}, debug-instr-number {number}{colons}{memory}\n"
+    return f"    {operands}, pre-instr-symbol <mcsymbol i{number}>{colons}{memory}\n"
+
+
+def bundle(machine: Machine, rng: random.Random, first: str, second: str) -> str:
+    """The two instructions as one bundle, or as they are if they cannot issue together.
+
+    Its head is a BUNDLE that names their registers, one that does not, or the first of them.
+    """
+    earlier, later = mentions(machine, first), mentions(machine, second)
+    written = lanes_of(machine, [m.name for m in earlier if m.is_def])
+    if written & lanes_of(machine, [m.name for m in later]) or LONER.search(first + second):
+        return first + second
+    summary = ",".join(f" implicit{'-def' * m.is_def} {m.name}" for m in earlier + later)
+    return rng.choice([f"    BUNDLE{summary} {{\n{first}{second}    }}\n",
+                       f"    BUNDLE {{\n{first}{second}    }}\n",
+                       f"{first.rstrip()} {{\n{second}    }}\n"])
+
+
+def block_text(machine: Machine, rng: random.Random, lines: list[str]) -> str:
+    texts = [numbered(line, at + 1) for at, line in enumerate(lines)]
+    if rng.random() < 0.3:
+        for at in range(rng.randrange(8), len(texts) - 1, 20):
+            texts[at:at + 2] = [bundle(machine, rng, texts[at], texts[at + 1]), ""]
+    return "".join(texts)
 
 
 def generate_function(machine: Machine, rng: random.Random, name: str) -> str:
     defined = lanes_of(machine, machine.live_ins)
     lines: list[str] = []
-    for _ in range(rng.randrange(10, 120)):
-        line = fill(machine, rng, rng.choice(machine.templates), defined)
+    # With every form in every block, some fixed register would rule out most renaming.
+    templates = rng.sample(machine.templates, rng.randrange(3, 16))
+    for _ in range(rng.randrange(10, 80)):
+        line = fill(machine, rng, rng.choice(templates), defined)
         if not line or (is_call(line) and rng.random() < 0.7):
             continue
         if is_call(line):
@@ -101,7 +131,7 @@ def generate_function(machine: Machine, rng: random.Random, name: str) -> str:
     leave += ",".join(f" implicit {name}" for name in live_outs)
     return (f"---\nname: {name}\ntracksRegLiveness: true\nbody: |\n  bb.0:\n"
             f"    successors: %bb.1\n    liveins: {', '.join(machine.live_ins)}\n"
-            + "".join(numbered(line, at + 1) for at, line in enumerate(lines))
+            + block_text(machine, rng, lines)
             + f"  bb.1:\n    liveins: {', '.join(live_outs)}\n"
             + numbered(leave, len(lines) + 1) + "...\n")
 
@@ -111,7 +141,7 @@ def run(machine: Machine, function: str) -> dict[str, list[str]]:
     values = {lane: lane for lane in lanes_of(machine, machine.live_ins)}
     memory: dict[str, str] = {}
     reads: dict[str, list[str]] = {}
-    for line, number in re.findall(r"(?m)^(.*debug-instr-number (\d+).*)$", function):
+    for line, number in re.findall(r"(?m)^(.*<mcsymbol i(\d+).*)$", function):
         found = mentions(machine, line)
         reads[number] = [values.get(lane, "nothing")
                          for m in found if not m.is_def for lane in machine.lanes[m.name]]
@@ -139,7 +169,7 @@ def functions_in(path: str) -> list[str]:
 
 def names_by_instruction(function: str) -> dict[str, list[str]]:
     return {number: [name for _, name in REGISTER.findall(line)]
-            for line, number in re.findall(r"(?m)^(.*)debug-instr-number (\d+)", function)}
+            for line, number in re.findall(r"(?m)^(.*)<mcsymbol i(\d+)", function)}
 
 
 def check(machine: Machine, before_path: str, after_path: str) -> None:
@@ -162,7 +192,8 @@ def main() -> None:
         rng = random.Random(int(sys.argv[3]))
         print("".join(generate_function(machine, rng, f"f{n}") for n in range(FUNCTIONS)), end="")
     else:
-        check(machine, sys.argv[3], sys.argv[4])
+        for after_path in sys.argv[4:]:
+            check(machine, sys.argv[3], after_path)
 
 
 if __name__ == "__main__":
