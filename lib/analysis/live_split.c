@@ -64,7 +64,9 @@ static const LiveValue *operand_value(SlotIndexes *slots, const LiveRange *range
     if (instr_is_debug(instr))
         return passage_live_out(range_passage(range, slot_before_debug(slots, instr)));
     LivePassage passage = range_passage(range, instr_slot(slots, instr));
-    return operand_reads_reg(op) ? passage.in : passage_defined(passage);
+    /* A partial def may claim to read a register that has lost its value. */
+    bool reads = operand_reads_reg(op) && (passage.in || !op->is_def);
+    return reads ? passage.in : passage_defined(passage);
 }
 
 /* Moves each value, with its segments, to the range that `homes` gives for its number. */

@@ -66,8 +66,10 @@ static bool swap_sources(Instr *instr, CommutePair pair)
     } else if (!commute_apply_default(instr, pair)) {
         return false;
     }
-    bool selects_result_half =
-        gcn_is(instr, GCN_VOP3_OPSEL) && !gcn_is(instr, GCN_VOP3P | GCN_PACKED);
+    /* llc swaps that bit with the rest, and the result then lands in the wrong half. */
+    bool selects_result_half = gcn_is(instr, GCN_VOP3_OPSEL) &&
+                               !gcn_is(instr, GCN_VOP3P | GCN_PACKED) &&
+                               gcn_operand(instr, GCN_NAME_vdst) && !instr_func(instr)->llc_compat;
     swap_immediates(instr, GCN_NAME_src0_modifiers, GCN_NAME_src1_modifiers,
                     selects_result_half ? GCN_MOD_OP_SEL_HI : 0);
     swap_immediates(instr, GCN_NAME_src0_sel, GCN_NAME_src1_sel, 0);

@@ -37,7 +37,8 @@ static void widen_class(Coalescer *co, LiveInterval *interval)
     const RegClass *rc = class_largest_legal_super(co->fn, old);
     for (const Operand *op = reg_first_ref(co->fn, interval->reg); op && rc && rc != old;
          op = op->next_ref)
-        if (!op->is_debug)
+        /* llc overlooks a debug value's subregister, which the verifier does not. */
+        if (!op->is_debug || (op->subreg && !co->fn->llc_compat))
             rc = operand_narrow_class(op, rc);
     if (!rc || rc == old)
         return;

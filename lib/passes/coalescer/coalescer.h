@@ -25,8 +25,6 @@ typedef struct {
     bool is_joined : 1;    /* a join has put its values in order */
     bool is_overlong : 1;  /* it has lost uses, and is yet to be shrunk */
     bool is_narrowed : 1;  /* a join gave it a class that may be needlessly small */
-    bool lost_def : 1;     /* an undefined value went, which something may still read */
-    bool came_apart : 1;   /* shrinking left it unconnected, with no dead value to show for it */
     bool is_queued : 1;    /* for dead_defs.c */
 } RegState;
 
@@ -43,6 +41,7 @@ typedef struct {
     U32Vec ends;
     struct ValueMap *value_maps; /* one for whole registers and one for subranges */
     const char *why_kept;        /* of the copy in hand; only while remarks are on */
+    bool lost_defs;              /* an undefined value has gone, which a path may have needed */
 } Coalescer;
 
 static inline RegState *reg_state(const Coalescer *co, Reg vreg)
@@ -116,8 +115,8 @@ void split_register(Coalescer *co, LiveInterval *interval);
 /* Shrinks the interval, and splits it if it falls apart. `dead` may be NULL. */
 void shrink_and_split(Coalescer *co, LiveInterval *interval, InstrVec *dead);
 
-/* mend.c */
-void mend_intervals(Coalescer *co);
+/* mend.c: makes the code and its intervals pass the verifier. */
+void mend_intervals(Func *fn, bool lost_defs);
 
 /* dead_defs.c: erases Coalescer.dead, and whatever dies with it. */
 void erase_dead_defs(Coalescer *co);

@@ -91,6 +91,15 @@ static void erase_if_identity(Coalescer *co, StuckCopy copy, Instr *user)
     VEC_PUSH(co->arena, &co->dead, user);
 }
 
+/* llc takes every debug instruction to show `value`, even where the register holds another. */
+static bool shows_value(const Coalescer *co, const Instr *debug, const LiveRange *range,
+                        const LiveValue *value)
+{
+    Slot slot = slot_before_debug(co->slots, debug) + SLOT_DEAD;
+    const LiveValue *held = range_value_at(range, slot);
+    return co->fn->llc_compat || !held || held == value;
+}
+
 static void redirect_uses(Coalescer *co, StuckCopy copy, const LiveValue *computed)
 {
     const LiveRange *source = &copy.source->range;
@@ -99,12 +108,11 @@ static void redirect_uses(Coalescer *co, StuckCopy copy, const LiveValue *comput
         if (use->is_undef)
             continue;
         if (instr_is_debug(user)) {
-            operand_set_reg(use, copy.dest->reg);
+            if (shows_value(co, user, source, computed))
+                operand_set_reg(use, copy.dest->reg);
         } else if (range_value_at(source, instr_slot(co->slots, user) + SLOT_EARLY) == computed) {
             operand_set_reg(use, copy.dest->reg);
             erase_if_identity(co, copy, user);
-            if (instr_find_def(user, copy.source->reg))
-                reg_state(co, copy.source->reg)->came_apart = true;
         }
     }
     recount_copy_refs(co, copy.source->reg);

@@ -38,15 +38,10 @@ void split_register(Coalescer *co, LiveInterval *interval)
         return;
     recount_copy_refs(co, interval->reg);
     track_new_registers(co);
-    for (uint32_t index = first_new; index < co->regs.len; index++)
-        co->regs.data[index].lost_def = reg_state(co, interval->reg)->lost_def;
 }
 
 void shrink_and_split(Coalescer *co, LiveInterval *interval, InstrVec *dead)
 {
-    uint32_t groups = interval_count_groups(co->live, interval);
     if (interval_shrink(co->live, interval, dead))
         split_register(co, interval);
-    else if (interval_count_groups(co->live, interval) > groups)
-        reg_state(co, interval->reg)->came_apart = true;
 }

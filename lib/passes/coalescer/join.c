@@ -37,7 +37,8 @@ static void bridge_gap(LiveInterval *interval, Slot def, Slot end)
             reach = MAX(reach, segment->end);
     }
     uint32_t after = range_find(&interval->range, def);
-    if (reach && after)
+    /* llc also stretches a value that ended long before, over whatever lies between. */
+    if (reach && after && interval->range.segments.data[after - 1].end == def)
         interval->range.segments.data[after - 1].end = MIN(end, reach);
 }
 
@@ -49,7 +50,7 @@ static void remove_filler(const ValueMap *map, const Verdict *filler)
     Slot end = segment ? segment->end : NO_SLOT;
     range_remove_value(range, filler->value);
     filler->value->def = NO_SLOT;
-    reg_state(map->co, map->pair->kept.reg)->lost_def = true;
+    map->co->lost_defs = true;
     if (filler->side == &map->kept)
         bridge_gap(interval_of(map->co->live, filler->side->part.reg), def, end);
 }
@@ -138,8 +139,6 @@ bool join_virtual(Coalescer *co, const CopyPair *pair)
     RegState *state = reg_state(co, kept->reg);
     const RegState *old = reg_state(co, absorbed->reg);
     state->is_joined = true;
-    state->lost_def |= old->lost_def;
-    state->came_apart |= old->came_apart;
     state->is_narrowed |= class_is_narrow(co, pair->rc);
     slack.in_main_range |= old->is_overlong;
     slack.in_main_range |= rewrite_pair(co, pair);

@@ -17,9 +17,10 @@ static void coalesce(Func *fn, LiveIntervals *live)
     track_new_registers(&co);
     index_debug_values(&co);
     coalesce_all_copies(&co);
-    mend_intervals(&co);
     widen_narrowed_classes(&co);
     restore_register_numbers(&co);
+    if (!fn->llc_compat)
+        mend_intervals(fn, co.lost_defs);
 }
 
 static PassResult run_coalescer(const PassRun *run)

@@ -48,8 +48,7 @@ bool remove_undefined_copy(Coalescer *co, Instr *copy, Move move)
     /* A PHI value needs a def on each of its paths. */
     const LiveValue *after = range_value_at(&interval->range, segment->end);
     LiveValue *before = range_value_at(&interval->range, slot);
-    bool needs_def = (after ? value_is_phi(after) : !before) ||
-                     (!before && value_feeds_phi(co->slots, &interval->range, segment->value));
+    bool needs_def = after ? value_is_phi(after) : !before;
     REMARK(copy, "undefined", "%s has no value here, so the copy %s",
            reg_text(co->fn, move.from.reg, move.from.index),
            needs_def ? "becomes an IMPLICIT_DEF" : "goes");
@@ -68,16 +67,15 @@ bool remove_undefined_copy(Coalescer *co, Instr *copy, Move move)
         op->is_undef |= op->is_def && op->reg == interval->reg;
     interval_shrink(co->live, interval, NULL);
     erase_instr(co, copy);
-    reg_state(co, interval->reg)->lost_def = true;
+    co->lost_defs = true;
     return true;
 }
 
-/* Whether `value` is a PHI that nothing but itself flows into. */
-static bool only_feeds_itself(const Coalescer *co, const LiveRange *range, const LiveValue *value)
+/* Whether nothing but `value` flows into `block`. */
+static bool enters_alone(const Coalescer *co, const LiveRange *range, const Block *block,
+                         const LiveValue *value)
 {
-    if (!value_is_phi(value))
-        return false;
-    VEC_FOR_EACH(pred, &slot_block(co->slots, value->def)->preds) {
+    VEC_FOR_EACH(pred, &block->preds) {
         const LiveValue *incoming = range_value_before(range, block_end_slot(co->slots, *pred));
         if (incoming && incoming != value)
             return false;
@@ -85,31 +83,52 @@ static bool only_feeds_itself(const Coalescer *co, const LiveRange *range, const
     return true;
 }
 
+/* `value` is what `copied`, the result of an identity copy in `block`, has been merged into. */
+static bool is_undefined(const Coalescer *co, const LiveRange *range, const Block *block,
+                         const LiveValue *copied, const LiveValue *value)
+{
+    /* llc asks only what enters the copy's block, and so also drops values that have a real def. */
+    const Instr *def = slot_instr(co->slots, value->def);
+    if (co->fn->llc_compat || (def && def->opcode == OP_IMPLICIT_DEF))
+        return enters_alone(co, range, block, copied);
+    return !def && enters_alone(co, range, slot_block(co->slots, value->def), value);
+}
+
 /* Returns whether the lanes turn out to have no def but the copy, and are now undefined. */
 static bool bypass_in_subrange(const Coalescer *co, SubRange *sub, const Instr *copy)
 {
     LivePassage passage = range_passage(&sub->range, instr_slot(co->slots, copy));
-    LiveValue *value = passage_defined(passage);
+    LiveValue *copied = passage_defined(passage), *value = copied;
     if (!value)
         return false;
     if (passage.in) {
-        value = range_merge_values(&sub->range, value, passage.in);
-        if (!only_feeds_itself(co, &sub->range, value))
+        value = range_merge_values(&sub->range, copied, passage.in);
+        if (!is_undefined(co, &sub->range, copy->block, copied, value))
             return false;
     }
     range_remove_value(&sub->range, value);
     return true;
 }
 
+/* llc takes any one dead subrange as proof, even if the lanes that are read have a value. */
+static bool reads_nothing(const Coalescer *co, const LiveInterval *interval, const Operand *use)
+{
+    Slot slot = instr_slot(co->slots, operand_instr(use));
+    FOR_EACH_SUBRANGE(sub, interval)
+        if (co->fn->llc_compat && !range_segment_at(&sub->range, slot))
+            return true;
+    return !part_is_live(co, interval, use->subreg, slot);
+}
+
 static void flag_reads_of_lost_lanes(Coalescer *co, LiveInterval *interval, LaneMask lost)
 {
     FOR_EACH_REAL_USE(use, co->fn, interval->reg) {
         if (use->subreg && (subreg_lanes(co->fn->st, use->subreg) & lost))
-            use->is_undef |=
-                !part_is_live(co, interval, use->subreg, instr_slot(co->slots, operand_instr(use)));
+            use->is_undef |= reads_nothing(co, interval, use);
     }
     interval_drop_empty_subranges(interval);
     interval_shrink(co->live, interval, NULL);
+    co->lost_defs = true;
 }
 
 void remove_identity_copy(Coalescer *co, Instr *copy, Reg vreg)
@@ -128,9 +147,4 @@ void remove_identity_copy(Coalescer *co, Instr *copy, Reg vreg)
             flag_reads_of_lost_lanes(co, interval, lost);
     }
     erase_instr(co, copy);
-    /* Lanes that only the copy read now end at nothing. */
-    FOR_EACH_SUBRANGE(sub, interval)
-        if (range_passage(&sub->range, slot).is_kill)
-            subrange_shrink(co->live, sub, vreg);
-    interval_drop_empty_subranges(interval);
 }

@@ -3,6 +3,24 @@
 #include "lib/passes/coalescer/value_map.h"
 #include "lib/target/regs.h"
 
+LaneMask lanes_defined(const Instr *head, RegPart part, bool *keeps_others)
+{
+    const Subtarget *st = instr_subtarget(head);
+    LaneMask lanes = 0;
+    *keeps_others = false;
+    FOR_EACH_IN_BUNDLE(instr, head) {
+        FOR_EACH_OPERAND(op, instr) {
+            if (op->is_def && op->reg == part.reg) {
+                lanes |= subreg_lanes(st, subreg_compose(st, part.index, op->subreg));
+                *keeps_others |= operand_reads_reg(op);
+            }
+        }
+        if (lanes) /* a bundle's head usually speaks for all of it */
+            break;
+    }
+    return lanes;
+}
+
 LiveValue *fate_depends_on(const Verdict *verdict, LivePassage across)
 {
     LiveValue *alongside = passage_defined(across);
@@ -201,16 +219,19 @@ bool suspect_is_harmless(ValueMap *map, const Verdict *suspect)
         Slot end = segments->data[at++].end;
         if (end >= block_end)
             return false;
-        if (slot_kind(end) == SLOT_DEAD)
-            return true;
+        /* A segment that ends as a dead def does may still have readers: the dead def was a copy
+         * that a join erased. llc does not look for them. */
         map->reader = find_reader(slots, &from, end, victim->part, spoilt);
         if (map->reader)
             return false;
-        if (at == segments->len || segments->data[at].start >= block_end)
+        if (slot_kind(end) == SLOT_DEAD || at == segments->len ||
+            segments->data[at].start >= block_end)
             return true;
-        const Verdict *next = verdict_of(victim, segments->data[at].value);
-        spoilt &= ~next->written;
-        if (!spoilt || !next->earlier)
+        /* This def may lie too far from the other register to have a verdict. */
+        bool keeps_others;
+        spoilt &= ~lanes_defined(slot_instr(slots, segments->data[at].start), victim->part,
+                                 &keeps_others);
+        if (!spoilt || !keeps_others)
             return true;
     }
     return true;

@@ -71,19 +71,8 @@ static LiveValue *read_def(const ValueMap *map, Verdict *verdict)
         verdict->valid = verdict->written = subreg_lanes(st, side->part.index);
         return NULL;
     }
-    bool keeps_lanes = false;
-    FOR_EACH_IN_BUNDLE(member, instr) {
-        FOR_EACH_OPERAND(op, member) {
-            if (op->is_def && op->reg == side->part.reg) {
-                verdict->written |=
-                    subreg_lanes(st, subreg_compose(st, side->part.index, op->subreg));
-                keeps_lanes |= operand_reads_reg(op);
-            }
-        }
-        if (verdict->written) /* a bundle's head usually speaks for all of it */
-            break;
-    }
-    verdict->valid = verdict->written;
+    bool keeps_lanes;
+    verdict->valid = verdict->written = lanes_defined(instr, side->part, &keeps_lanes);
     return keeps_lanes ? range_passage(side->range, verdict->value->def).in : NULL;
 }
 

@@ -93,6 +93,8 @@ static inline bool verdict_is_spent_filler(const Verdict *verdict)
 bool map_values(ValueMap *map, LiveRange *kept, LiveRange *absorbed, bool is_sparse);
 
 /* value_fate.c */
+/* The lanes of the joined register that the bundle writes through `part`. */
+LaneMask lanes_defined(const Instr *head, RegPart part, bool *keeps_others);
 /* The value of the other side that must be decided before `verdict`, or NULL. */
 LiveValue *fate_depends_on(const Verdict *verdict, LivePassage across);
 Fate decide_fate(const ValueMap *map, Verdict *verdict, LivePassage across);
