@@ -12,7 +12,7 @@ LANGUAGE := -std=c17 -D_GNU_SOURCE -DMIRPASS_VERSION='"$(VERSION)"' -I. -I$(BUIL
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fno-pie -pthread $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -no-pie -pthread $(CFLAGS) $(LINK_MODE) $(LDFLAGS)
 LIBS := -lyaml -lpcre2-8
-MAKEFLAGS += --no-builtin-rules -j$(shell nproc)
+MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 
 sources = $(sort $(shell find $(wildcard $(1)) /dev/null -name '*.c'))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))

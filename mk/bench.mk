@@ -3,6 +3,6 @@
 bench:
 	@scripts/need-packages $(BUILD_PACKAGES) llvm-22 clang-22 g++ libclc-22 hyperfine \
 	    time python3 diffutils
-	@$(SUBMAKE) all
+	@$(MAKE) all
 	@python3 -B test/bench/bench.py --tool=$(BUILD)/mirpass --llvm-bin=$(LLVM_BIN) \
 	    --folder=$(BUILD)/bench --only='$(ONLY)'

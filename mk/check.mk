@@ -2,7 +2,7 @@
 # then builds, in a make of its own.
 BUILD_PACKAGES := gcc make libc6-dev libyaml-dev libpcre2-dev
 TEST_PACKAGES := $(BUILD_PACKAGES) llvm-22 llvm-22-tools python3 diffutils graphviz
-SUBMAKE = $(MAKE) --no-print-directory
+SUBMAKE = $(MAKE)
 UNIT_TESTS := $(patsubst test/unit/%.c,$(BUILD)/%,$(wildcard test/unit/*.c))
 C_FILES = $(shell find lib targets tools test -name '*.[ch]' -not -path '*/Inputs/*')
 CXX_FILES = $(wildcard tools/extract-tables/*.cpp)
@@ -12,13 +12,13 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 .PHONY: demo check run-tests check-sanitized check-threads lint format
 demo:
 	@scripts/need-packages $(BUILD_PACKAGES) diffutils
-	@$(SUBMAKE) all
+	@$(MAKE) all
 	$(BUILD)/mirpass -run-pass=si-fold-operands -print-changed=diff -explain -filetype=null \
 	    examples/fold.mir
 
 check:
 	@scripts/need-packages $(TEST_PACKAGES)
-	@$(SUBMAKE) run-tests
+	@$(MAKE) run-tests
 
 TESTS ?= test
 run-tests: $(BUILD)/mirpass $(UNIT_TESTS)
@@ -32,17 +32,17 @@ $(TEST_OBJECTS): | headers
 -include $(TEST_OBJECTS:.o=.d)
 
 check-sanitized:
-	@$(SUBMAKE) check BUILD=$(BUILD)/sanitized LINK_MODE= CFLAGS='-O1 -g1 $(SANITIZERS)' \
+	@$(MAKE) check BUILD=$(BUILD)/sanitized LINK_MODE= CFLAGS='-O1 -g1 $(SANITIZERS)' \
 	    LIT_FLAGS=-Dsanitizer=address
 
 check-threads:
-	@$(SUBMAKE) check BUILD=$(BUILD)/threads LINK_MODE= CFLAGS='-O1 -g1 -fsanitize=thread' \
+	@$(MAKE) check BUILD=$(BUILD)/threads LINK_MODE= CFLAGS='-O1 -g1 -fsanitize=thread' \
 	    LIT_FLAGS=-Dsanitizer=thread TESTS='test/cli/workers.test test/golden'
 
 lint:
 	@scripts/need-packages $(BUILD_PACKAGES) clang-format-22 clang-tidy-22 llvm-22-dev flake8 mypy
 	clang-format-22 --dry-run -Werror $(C_FILES) $(CXX_FILES)
-	@$(SUBMAKE) tidy
+	@$(MAKE) tidy
 	flake8 $(PYTHON_FILES)
 	mypy --strict --cache-dir=$(BUILD)/mypy $(filter-out test/lit.cfg.py,$(PYTHON_FILES))
 

@@ -11,7 +11,7 @@ _mirpass() {
             choices=$("$1" -list-passes | cut -d' ' -f1)
             [[ $value == *,* ]] && before=${value%,*}, value=${value##*,}
             ;;
-        *) choices=$("$1" -help | sed -n "s/^  -${flag#-}\[\?=\([a-z|-]*\).*/\1/p" | tr '|' ' ') ;;
+        *) choices=$("$1" -help | sed -n "s/^  -${flag#-}\[\?=\([a-z0-9|-]*\).*/\1/p" | tr '|' ' ') ;;
         esac
         mapfile -t COMPREPLY < <(compgen -P "$before" -W "$choices" -- "$value")
         ;;

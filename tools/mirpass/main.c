@@ -3,6 +3,7 @@
 #include "tools/mirpass/fallback.h"
 #include "tools/mirpass/golden/golden.h"
 #include "tools/mirpass/job.h"
+#include "tools/mirpass/target_choice.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -22,7 +23,8 @@ static Outcome print_information(const Options *options, Buf *messages)
         options_print_help(&text);
     else if (options->version)
         buf_text(&text, "mirpass " MIRPASS_VERSION ", matching llc of LLVM version 22.1.8\n"
-                        "Targets: X86, PowerPC, AMDGPU (amdgcn)\n");
+                        "  Default target: " DEFAULT_TRIPLE_TEXT "\n"
+                        "  Targets: X86, PowerPC, AMDGPU (amdgcn)\n");
     else
         print_pass_list(&text);
     Outcome outcome = write_output(STR("-"), (Str[]){buf_view(&text)}, 1, messages);

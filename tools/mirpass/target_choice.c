@@ -7,8 +7,7 @@
 
 #include <ctype.h>
 
-/* llc's default on an x86-64 Debian machine. Ours does not depend on the host. */
-#define DEFAULT_TRIPLE STR("x86_64-pc-linux-gnu")
+#define DEFAULT_TRIPLE STR(DEFAULT_TRIPLE_TEXT)
 
 typedef struct {
     Str triple, arch, cpu;
