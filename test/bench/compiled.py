@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from synthetic import AMDGPU, PPC, Machine
+from synthetic import AMDGPU, Machine
 
 SOURCES = Path(__file__).parent / "Inputs"
 LIBCLC = Path("/usr/lib/clc/amdgcn-amd-amdhsa.bc")
@@ -56,10 +56,10 @@ class Workshop:
                          text=module)
 
     def stop_before(self, machine: Machine, stage: str, module: Path, *flags: str) -> str:
-        # llc cannot read back the conditional returns that PowerPC's if-converter makes.
-        readable = ["-ifcvt-limit=0"] if machine is PPC else []
-        return output_of(self.llvm_bin / "llc", *machine.flags, *readable, *flags,
-                         f"-stop-before={stage}", text=module.read_text())
+        mir = output_of(self.llvm_bin / "llc", *machine.flags, *flags, f"-stop-before={stage}",
+                        text=module.read_text())
+        # llc cannot read back PowerPC's conditional returns as it prints them.
+        return re.sub(r"(BCC?LRn? .*implicit \$lr)8", r"\1", mir)
 
     def module(self, machine: Machine, stage: str, debug: bool) -> Path:
         suffix = "-g" if debug else ""

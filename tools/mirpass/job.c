@@ -147,8 +147,15 @@ static Outcome collect_messages(Job *job)
         if (job->results[index].load_outcome)
             return job->results[index].load_outcome;
     }
+    StrMap notes = {0};
     VEC_FOR_EACH(index, &file->output_order) {
-        buf_str(&job->messages, job->results[*index].run_messages);
+        /* A note about the CPU or the command would otherwise come once for each function. */
+        Str messages = job->results[*index].run_messages;
+        bool is_new = true;
+        if (str_starts_with(messages, STR("note: ")))
+            str_map_insert(&job->arena, &notes, messages, &is_new);
+        if (is_new)
+            buf_str(&job->messages, messages);
         if (job->results[*index].run_outcome)
             return job->results[*index].run_outcome;
     }
