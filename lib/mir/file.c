@@ -30,10 +30,17 @@ static bool open_module(MirFile *file, Str *stream, Diag *diag)
     return true;
 }
 
+static bool is_utf16(Str text)
+{
+    return str_starts_with(text, STR("\xff\xfe")) || str_starts_with(text, STR("\xfe\xff"));
+}
+
 bool mir_file_open(MirFile *file, Arena *arena, const Source *source, Diag *diag)
 {
     *file = (MirFile){.source = source, .arena = arena};
     Str stream = source->text, document;
+    if (is_utf16(stream))
+        return diag_error(diag, NO_LOC, "the file is UTF-16; save it as UTF-8");
     if (!open_module(file, &stream, diag))
         return false;
     while (yaml_take_document(&stream, &document))

@@ -4,6 +4,7 @@
 #include "lib/mir/read_fields.h"
 #include "lib/mir/yaml/value.h"
 #include "lib/mir/yaml/write.h"
+#include "lib/module/module.h"
 
 /* What the rest of the document says about a virtual register. */
 typedef struct {
@@ -177,14 +178,6 @@ static bool is_needless(Str line)
            str_starts_with(line, STR("target datalayout "));
 }
 
-/* Whether a string is open at the end of `line`. IR escapes a quote in a string as \22. */
-static bool ends_in_string(Str line, bool in_string)
-{
-    for (size_t at = 0; at < line.len && (in_string || line.ptr[at] != ';'); at++)
-        in_string ^= line.ptr[at] == '"';
-    return in_string;
-}
-
 void minimal_trim_module(Buf *out, size_t start)
 {
     Str rest = str_drop(buf_view(out), start);
@@ -193,7 +186,7 @@ void minimal_trim_module(Buf *out, size_t start)
         Str line = str_split(&rest, '\n');
         if (!in_string && is_needless(line))
             continue;
-        in_string = ends_in_string(line, in_string);
+        in_string = ir_line_ends_in_string(line, in_string);
         memmove(out->data + out->len, line.ptr, line.len + 1);
         out->len += line.len + 1;
     }

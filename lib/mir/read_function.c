@@ -77,12 +77,14 @@ static bool read_callee_saved(FieldReader *reader)
 
 /* llc numbers registers as it meets them, even in its own output, where a preferred-register may
  * look ahead and named registers leave gaps. So that printing twice changes nothing, a printed
- * document keeps its numbers. Only such a one states hasFakeUses as a matter of course. */
+ * document keeps its numbers. Only such a one states hasFakeUses, or an older release's savePoint,
+ * as a matter of course. */
 static void keep_printed_numbers(FieldReader *reader)
 {
     Func *fn = reader->fn;
     const Document *doc = reader->doc;
-    if (fn->llc_compat || !doc->has_fake_uses.is_stated)
+    bool is_printed = doc->has_fake_uses.is_stated || doc->frame.only_save_point.text.ptr;
+    if (fn->llc_compat || !is_printed)
         return;
     size_t limit = doc->registers.len + doc->body.text.len;
     VEC_FOR_EACH(row, &doc->registers) {

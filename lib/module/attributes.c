@@ -174,6 +174,10 @@ void ir_resolve_function_attributes(IrModule *module, const IrTarget *target)
         }
         const Resolved *resolved = slot->constant;
         function->attributes = resolved->attributes;
+        if (target->llc_compat && !module->stray_attributes.len &&
+            str_starts_with(function->value.name, STR("llvm.lifetime.")) &&
+            !strncmp(function->arguments_at, "(i64", strlen("(i64")))
+            module->stray_attributes = resolve(module, STR(""), target).new_text;
         if (resolved->new_text.len)
             VEC_PUSH(arena, &module->edits,
                      (TextEdit){{text.ptr + resolved->offset, resolved->len}, resolved->new_text});

@@ -92,6 +92,7 @@ struct IrModule {
     VEC(TextEdit) dropped; /* the lines that the printed header replaces, in file order */
     VEC(TextEdit) edits;   /* in file order */
     StrVec new_groups;
+    Str stray_attributes; /* for ir_print_stray_markers; empty if there is no need */
 };
 
 struct IrBody {
@@ -159,6 +160,9 @@ bool ir_parse_attribute(Cursor *c, Arena *arena, IrAttribute *attribute);
 /* All those in `text`, with each #N replaced by its members. */
 IrAttributes ir_parse_attributes(Arena *arena, const IrModule *module, Str text);
 void ir_resolve_function_attributes(IrModule *module, const IrTarget *target);
+
+/* lifetime.c: the module has been printed from `start` on. */
+void ir_print_stray_markers(Buf *out, size_t start, const IrModule *module);
 
 /* type.c */
 bool ir_is_type_word(Str word);

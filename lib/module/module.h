@@ -121,6 +121,8 @@ typedef struct {
 void ir_module_set_target(IrModule *module, const IrTarget *target);
 /* The whole document, from "--- |" to "...". */
 void ir_module_print(Buf *out, const IrModule *module);
+/* Whether a string is open at the end of `line`, given whether one was at its start. */
+bool ir_line_ends_in_string(Str line, bool in_string);
 
 uint32_t ir_num_globals(const IrModule *module);
 const IrGlobal *ir_global_at(const IrModule *module, uint32_t index);

@@ -71,9 +71,44 @@ static void print_edited(Buf *out, const IrModule *module)
     }
     copy_text(out, module, str_between(at, str_end(module->text)));
     /* The header ends in a line break, so this stops there at the latest. */
-    while (out->data[out->len - 1] == '\n' || out->data[out->len - 1] == ' ')
+    while ((uint8_t)out->data[out->len - 1] <= ' ')
         out->len--;
     buf_char(out, '\n');
+}
+
+/* Whether no line ends in a blank, but for empty ones, which are indented as llc has them. */
+static bool has_tidy_lines(Str text)
+{
+    while (text.len) {
+        Str line = str_split(&text, '\n');
+        if (!str_is(line, "  ") && (!line.len || (uint8_t)line.ptr[line.len - 1] <= ' '))
+            return false;
+    }
+    return true;
+}
+
+bool ir_line_ends_in_string(Str line, bool in_string)
+{
+    for (size_t at = 0; at < line.len && (in_string || line.ptr[at] != ';'); at++)
+        in_string ^= line.ptr[at] == '"';
+    return in_string;
+}
+
+static void tidy_lines(Buf *out, size_t start)
+{
+    Buf untidy = {0};
+    buf_str(&untidy, str_drop(buf_view(out), start));
+    out->len = start;
+    Str rest = buf_view(&untidy);
+    for (bool in_string = false; rest.len;) {
+        Str line = str_split(&rest, '\n');
+        in_string = ir_line_ends_in_string(line, in_string);
+        while (!in_string && line.len && (uint8_t)line.ptr[line.len - 1] <= ' ')
+            line.len--;
+        buf_str(out, line.len ? line : STR("  "));
+        buf_char(out, '\n');
+    }
+    buf_free(&untidy);
 }
 
 static void print_made_up(Buf *out, const IrModule *module)
@@ -89,10 +124,16 @@ static void print_made_up(Buf *out, const IrModule *module)
 void ir_module_print(Buf *out, const IrModule *module)
 {
     print_header(out, module);
-    if (module->is_made_up)
+    size_t start = out->len;
+    if (module->is_made_up) {
         print_made_up(out, module);
-    else
+    } else {
         print_edited(out, module);
+        if (!has_tidy_lines(str_drop(buf_view(out), start)))
+            tidy_lines(out, start);
+    }
+    if (module->stray_attributes.len)
+        ir_print_stray_markers(out, start, module);
     if (module->new_groups.len)
         buf_text(out, "  \n");
     VEC_FOR_EACH(group, &module->new_groups) {

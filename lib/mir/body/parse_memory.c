@@ -153,6 +153,8 @@ static bool parse_pointer(Parser *p, Ref ref, MemOperand *mem)
         return true;
     if (!ir_is_pointer(p->fn->ir_body, mem->value))
         return fail_at(p, start, "expected a pointer IR value");
+    if (UNLIKELY(p->older) && *start == '`' && older_until(p->older, RELEASE_19))
+        older_keep_pointer(p, start);
     mem->base_kind = MEM_BASE_VALUE;
     mem->address_space = ir_value_address_space(p->fn->ir_body, mem->value);
     return true;

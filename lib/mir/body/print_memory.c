@@ -1,6 +1,7 @@
 /* Memory operands, and the metadata that only they keep alive. */
 #include "lib/mir/body/printer.h"
 #include "lib/mir/body/spellings.h"
+#include "lib/mir/dialect/older.h"
 #include "lib/module/metadata.h"
 
 static void write_quoted(Buf *out, Str text)
@@ -42,6 +43,16 @@ static void write_order(Buf *out, AtomicOrder order)
     }
 }
 
+static void write_pointer(const Printer *w, const MemOperand *mem)
+{
+    const MapValue *written =
+        UNLIKELY(w->older) ? int_map_find(&w->older->pointer_texts, (uintptr_t)mem) : NULL;
+    if (written)
+        buf_str(w->out, *(const Str *)written->constant);
+    else
+        ir_print_value(w->out, mem->value);
+}
+
 static void write_base(const Printer *w, const MemOperand *mem)
 {
     Buf *out = w->out;
@@ -50,7 +61,7 @@ static void write_base(const Printer *w, const MemOperand *mem)
         buf_text(out, "unknown-address");
         break;
     case MEM_BASE_VALUE:
-        ir_print_value(out, mem->value);
+        write_pointer(w, mem);
         break;
     case MEM_BASE_FRAME_OBJECT:
         print_frame_index(out, w->fn, mem->frame_index);

@@ -148,6 +148,10 @@ void older_write_keys(const Older *older, const Document *loaded, Document *doc)
 {
     doc->frame.only_save_point = only_point(&doc->frame.save_points);
     doc->frame.only_restore_point = only_point(&doc->frame.restore_points);
+    /* LLVM 22 spells splats and pointers in ways that the release cannot read. */
+    for (uint32_t at = 0; doc->constants.len == loaded->constants.len && at < doc->constants.len;
+         at++)
+        doc->constants.data[at].value = loaded->constants.data[at].value;
     if (older_until(older, RELEASE_9))
         doc->alignment = doc->alignment ? highest_bit(doc->alignment) : 0;
     YamlString *dropped = dropped_value(older, doc);

@@ -33,11 +33,13 @@ typedef struct Older {
     IntMap first_with_opcode; /* the id of an instruction that shows how its name is written */
     NarrowedClass *narrowed;  /* by virtual register, for the first `num_narrowed` */
     uint32_t num_narrowed;
+    IntMap pointer_texts; /* by the address of a memory operand: a Str, for typed pointers */
     bool wrote_debug_use, wrote_gained_operand;
 
     /* The instruction being read. */
     WrittenInstr current;
-    VEC(Str) operand_texts; /* of those after the opcode */
+    VEC(Str) operand_texts;     /* of those after the opcode */
+    VEC(Str) mem_pointer_texts; /* by position; empty unless it is a constant */
     bool operand_is_translated;
 } Older;
 
@@ -76,6 +78,8 @@ bool older_has_gained(const Older *older, const GainedOperand *row, const InstrD
 void older_end_operand(Parser *p, const char *start);
 /* After the last: makes Parser.operands LLVM 22's. */
 bool older_translate_operands(Parser *p, const char *start);
+/* After the constant that is the base of the last of Parser.mems. */
+void older_keep_pointer(Parser *p, const char *start);
 void older_end_instr(Parser *p, const Instr *instr);
 /* Has the operand at `position`, which stands after the opcode, print as it was written. */
 void older_keep_spelling(Parser *p, uint32_t position);

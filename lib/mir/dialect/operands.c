@@ -218,6 +218,14 @@ bool older_translate_operands(Parser *p, const char *start)
     return true;
 }
 
+void older_keep_pointer(Parser *p, const char *start)
+{
+    Older *older = p->older;
+    while (older->mem_pointer_texts.len < p->mems.len)
+        VEC_PUSH(p->fn->arena, &older->mem_pointer_texts, (Str){0});
+    VEC_LAST(&older->mem_pointer_texts) = str_trim(str_between(start, p->at));
+}
+
 void older_end_instr(Parser *p, const Instr *instr)
 {
     Older *older = p->older;
@@ -232,6 +240,12 @@ void older_end_instr(Parser *p, const Instr *instr)
         if (is_first)
             first->number = instr->id;
     }
+    for (uint32_t at = 0; at < older->mem_pointer_texts.len; at++)
+        if (older->mem_pointer_texts.data[at].len)
+            int_map_insert(arena, &older->pointer_texts, (uintptr_t)&instr->extra->mems.data[at],
+                           NULL)
+                ->constant = arena_copy(arena, &older->mem_pointer_texts.data[at], sizeof(Str));
+    older->mem_pointer_texts.len = 0;
     older->current = (WrittenInstr){0};
     older->operand_texts.len = 0;
 }
