@@ -5,6 +5,8 @@
 #include "lib/passes/dag_report/report.h"
 #include "lib/support/escape.h"
 
+#include <ctype.h>
+
 /* Okabe and Ito's colours, which stay distinct to colour-blind readers; the dashes differ too. */
 #define DATA_COLOUR "#0072b2"
 #define ANTI_COLOUR "#d55e00"
@@ -14,11 +16,13 @@
 #define ARTIFICIAL_COLOUR "#8c8c8c"
 #define CRITICAL_FILL "#ffe9a8"
 
+#define LINE_END "<br align=\"left\"/>"
+
 enum {
     MAX_WORD_BYTES = 36,
     MAX_NAME_BYTES = 80,
     MAX_TOOLTIP_BYTES = 2000, /* older releases of Graphviz refuse strings of 16 KB */
-    WRAP_COLUMN = 38,
+    WRAP_COLUMN = 42,
 };
 
 static const struct {
@@ -65,6 +69,24 @@ static void write_node_name(const RegionView *view, uint32_t node)
     view_print_node(view, node);
 }
 
+/* Turns $vgpr4_vgpr5_vgpr6_vgpr7 into $vgpr4..7. */
+static void shorten_tuple(Buf *name)
+{
+    const char *first_end = memchr(name->data, '_', name->len);
+    const char *end = name->data + name->len, *last_number = end;
+    if (!first_end || !isdigit((unsigned char)first_end[-1]) ||
+        memrchr(name->data, '_', name->len) == first_end)
+        return;
+    while (isdigit((unsigned char)last_number[-1]))
+        last_number--;
+    if (last_number == end)
+        return;
+    name->len = (size_t)(first_end - name->data);
+    buf_text(name, "..");
+    for (; last_number != end; last_number++)
+        name->data[name->len++] = *last_number;
+}
+
 static Str operand_text(RegionView *view, const Operand *op)
 {
     Buf *text = &view->text;
@@ -75,6 +97,8 @@ static Str operand_text(RegionView *view, const Operand *op)
         print_reg(text, view->graph->fn, op->reg);
     else
         dump_operand(text, op, (Type){0});
+    if (operand_is_phys_reg(op) && !op->subreg)
+        shorten_tuple(text);
     return buf_view(text);
 }
 
@@ -84,8 +108,8 @@ static size_t write_word(RegionView *view, size_t column, const char *separator,
     buf_text(view->out, separator);
     column += strlen(separator);
     if (column && column + word.len > WRAP_COLUMN) {
-        buf_text(view->out, "<br/>");
-        column = 0;
+        buf_text(view->out, LINE_END "\u2003");
+        column = 2;
     }
     write_text(view->out, word, MAX_WORD_BYTES, LABEL_BACKSLASH);
     return column + word.len;
@@ -104,7 +128,7 @@ static void write_short_instr(RegionView *view, const Instr *instr)
         column = write_word(view, column, separator, operand_text(view, &instr->ops[at]));
         separator = ", ";
     }
-    buf_text(view->out, "<br/>");
+    buf_text(view->out, LINE_END);
 }
 
 static void write_node(RegionView *view, uint32_t number)
@@ -117,11 +141,13 @@ static void write_node(RegionView *view, uint32_t number)
     FOR_EACH_IN_BUNDLE(instr, node->instr)
         write_short_instr(view, instr);
     buf_text(view->out, node->instr ? "" : "end of block<br/>");
-    buf_text(view->out, "<font point-size=\"9\" color=\"#555555\">");
+    buf_text(view->out, " <font point-size=\"9\" color=\"#555555\">");
     view_print_node(view, number);
     if (node->instr)
         view_print_number(view, " \u00b7 line ", instr_line(node->instr));
     view_print_number(view, " \u00b7 cycle ", node->depth);
+    if (!is_exit)
+        view_print_number(view, " +", node->latency);
     buf_text(view->out, "</font>>");
     if (node->instr) {
         buf_text(view->out, ", tooltip=\"");
