@@ -37,6 +37,19 @@ static void mention_operands(Mentions *mentions, const Instr *instr)
     }
 }
 
+/* A preferred-register that looks past the next row would be numbered too early, unless the rows
+ * reach as far and the document asks to keep its numbers. */
+static uint32_t rows_for_hints(const Func *fn)
+{
+    uint32_t rows = 0;
+    for (uint32_t index = 0; index < fn->vregs.len; index++) {
+        Reg hint = fn->vregs.data[index].hint;
+        if (reg_is_virtual(hint) && vreg_index(hint) > index + 1)
+            rows = MAX(rows, vreg_index(hint) + 1);
+    }
+    return rows;
+}
+
 /* Registers without a row are numbered as they are first mentioned, after those that have one. So
  * only a tail of the list can go: the part that is mentioned in order. */
 uint32_t minimal_register_rows(const Func *fn)
@@ -48,8 +61,8 @@ uint32_t minimal_register_rows(const Func *fn)
     FOR_EACH_BLOCK(block, fn)
         FOR_EACH_INSTR(instr, block)
             mention_operands(&mentions, instr);
-    uint32_t rows = fn->vregs.len;
-    for (uint32_t next_rank = UINT32_MAX; rows; rows--) {
+    uint32_t rows = fn->vregs.len, needed = rows_for_hints(fn);
+    for (uint32_t next_rank = UINT32_MAX; rows > needed; rows--) {
         const VirtualReg *vreg = &fn->vregs.data[rows - 1];
         Mention it = mentions.of[rows - 1];
         if (!it.shows_class || it.rank > next_rank || vreg->hint || vreg->target_flags)
@@ -167,6 +180,7 @@ void minimal_trim_document(const Func *fn, Document *doc)
         if (row->alignment ==
             constant_usual_alignment(fn, fn->fields->constants.data[row->id.value].value))
             row->alignment = 0;
+    doc->has_fake_uses.is_stated |= !fn->llc_compat && rows_for_hints(fn);
     trim_frame(fn, doc);
     trim_info(fn, doc);
 }

@@ -71,7 +71,7 @@ void document_write_body(YamlWriter *writer, const YamlField *field, const void 
                        .hides_debug_locs = printing->options->hides_debug_locs,
                        .older = printed_dialect(printing->fn),
                        .indent = 2};
-    style.restores_declared = style.minimal || printing->fn->fields->older;
+    style.upgrades = printing->fn->fields->older && !style.older;
     print_body(writer->out, printing->fn, style);
     yaml_end_literal(writer);
 }

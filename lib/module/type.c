@@ -24,6 +24,7 @@ static const struct {
     {STR_INIT("token"), IR_TYPE_OTHER, 0},
     {STR_INIT("metadata"), IR_TYPE_OTHER, 0},
     {STR_INIT("x86_amx"), IR_TYPE_OTHER, 0},
+    {STR_INIT("x86_mmx"), IR_TYPE_OTHER, 0}, /* up to LLVM 19 */
     {STR_INIT("target"), IR_TYPE_OTHER, 0},
 };
 

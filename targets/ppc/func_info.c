@@ -1,5 +1,5 @@
-/* Instruction selection reserves $x2 in a function that uses the TOC, but MIR has no field for
- * that, so the fact is recovered from the code. */
+/* llc reserves $x2 in a function that uses the TOC, and $r30 in position-independent 32-bit code.
+ * MIR has no field for either, so the facts are recovered from the code. */
 #include "targets/ppc/func_info.h"
 
 #include "gen/ppc/opcodes.h"
@@ -34,38 +34,46 @@ static bool shows_toc_use(const Func *fn)
     return shown;
 }
 
+/* Position-independent 32-bit code loads the address of its GOT into $r30 on entry. */
+static bool shows_pic_base(const Func *fn)
+{
+    bool shown = false;
+    FOR_EACH_REF(op, fn, PPC_R30) {
+        Opcode opcode = operand_instr(op)->opcode;
+        if (op->is_renamable)
+            return false;
+        shown |= op->is_def && (opcode == PPC_MFLR || opcode == PPC_UpdateGBR);
+    }
+    return shown;
+}
+
 /* Once the saved registers are known, the other callee-saved ones are live into every block. */
-static bool x2_is_pristine(const Func *fn)
+static bool is_pristine(const Func *fn, Reg base)
 {
     if (!fn->frame.callee_saved_is_valid)
         return false;
     VEC_FOR_EACH(slot, &fn->frame.callee_saved)
-        if (slot->reg == PPC_X2)
+        if (slot->reg == base)
             return false;
     if (!fn->has_own_callee_saved)
-        return !ppc_subtarget(fn->st)->uses_pc_relative_calls;
+        return base != PPC_X2 || !ppc_subtarget(fn->st)->uses_pc_relative_calls;
     VEC_FOR_EACH(reg, &fn->callee_saved)
-        if (*reg == PPC_X2)
+        if (*reg == base)
             return true;
     return false;
 }
 
-static bool names_x2(const Subtarget *st, const Operand *op)
-{
-    return operand_is_phys_reg(op) && regs_overlap(st, op->reg, PPC_R2);
-}
-
-static bool reads_undefined_x2(const Block *block, bool is_live)
+static bool block_reads_undefined(const Block *block, Reg base, bool is_live)
 {
     const Subtarget *st = block->fn->st;
     VEC_FOR_EACH(live_in, &block->live_ins)
-        is_live |= regs_overlap(st, live_in->reg, PPC_R2);
+        is_live |= regs_overlap(st, live_in->reg, base);
     FOR_EACH_INSTR(instr, block) {
         bool ends = false, begins = false;
         FOR_EACH_OPERAND(op, instr) {
             if (op->kind == OPERAND_REG_MASK)
-                ends |= mask_clobbers(op->mask, PPC_R2);
-            if (!names_x2(st, op) || op->is_debug)
+                ends |= mask_clobbers(op->mask, base);
+            if (!operand_is_phys_reg(op) || !regs_overlap(st, op->reg, base) || op->is_debug)
                 continue;
             if (operand_reads_reg(op) && !is_live)
                 return true;
@@ -77,14 +85,24 @@ static bool reads_undefined_x2(const Block *block, bool is_live)
     return false;
 }
 
+static bool reads_undefined(const Func *fn, Reg base)
+{
+    bool is_live = is_pristine(fn, base);
+    FOR_EACH_BLOCK(block, fn)
+        if (block_reads_undefined(block, base, is_live))
+            return true;
+    return false;
+}
+
 static void finish(Func *fn)
 {
-    if (!ppc_is_64bit(fn->st) || !func_has(fn, PROPERTY_TRACKS_LIVENESS) || !shows_toc_use(fn))
-        return;
     PpcFuncInfo *info = fn->info;
-    bool is_pristine = x2_is_pristine(fn);
-    for (uint32_t i = 0; i < fn->blocks.len && !info->needs_toc_reserved; i++)
-        info->needs_toc_reserved = reads_undefined_x2(fn->blocks.data[i], is_pristine);
+    if (!func_has(fn, PROPERTY_TRACKS_LIVENESS))
+        return;
+    if (ppc_is_64bit(fn->st))
+        info->needs_toc_reserved = shows_toc_use(fn) && reads_undefined(fn, PPC_X2);
+    else
+        info->needs_pic_base_reserved = shows_pic_base(fn) && reads_undefined(fn, PPC_R30);
 }
 
 static void init(Func *fn)

@@ -49,8 +49,12 @@ static bool has_fixed_role(const Func *fn, Reg reg)
         return !ppc->is_64bit || ppc_func_info(fn)->needs_toc_reserved;
     case PPC_R13:
         return ppc->is_64bit || !ppc->is_aix;
+    case PPC_R29:
+        return ppc_func_info(fn)->needs_pic_base_reserved &&
+               func_realigns_stack(fn, STACK_ALIGNMENT);
     case PPC_R30:
-        return func_realigns_stack(fn, STACK_ALIGNMENT);
+        return ppc_func_info(fn)->needs_pic_base_reserved ||
+               func_realigns_stack(fn, STACK_ALIGNMENT);
     case PPC_R31:
         return needs_frame_pointer(fn);
     default:

@@ -84,6 +84,15 @@ static const RegClass *drop_extended_gprs(const Subtarget *st, const InstrDesc *
     return rc;
 }
 
+/* llc's table forbids $r10 here, yet on Windows llc makes tail calls through $r10. */
+static const RegClass *adjust_for_windows(const Subtarget *st, const InstrDesc *desc,
+                                          const RegClass *rc)
+{
+    if (desc->opcode == X86_TAILJMPr64_REX)
+        rc = class_by_id(st, X86_CLASS_GR64);
+    return X86_HAS(st, egpr) ? drop_extended_gprs(st, desc, rc) : rc;
+}
+
 static void select_features(Subtarget *st, bool is_64bit)
 {
     const SubtargetSpec *spec = &st->spec;
@@ -128,7 +137,9 @@ static void init(Subtarget *st, Arena *arena)
     st->mode_classes = &st->tables.mode_classes[X86_HAS(st, x32) ? MODE_X32 : mode];
     int narrow_pointers = x86->is_64bit ? X86_CLASS_LOW32_ADDR_ACCESS : X86_CLASS_GR32;
     st->pointer_class = class_by_id(st, x86->is_lp64 ? X86_CLASS_GR64 : narrow_pointers);
-    if (X86_HAS(st, egpr))
+    if (x86->is_win64 || x86->is_uefi64)
+        st->narrow_operand_class = adjust_for_windows;
+    else if (X86_HAS(st, egpr))
         st->narrow_operand_class = drop_extended_gprs;
     /* Without REX prefixes, only the four registers with a high byte have a low one. */
     if (!x86->is_64bit) {

@@ -8,8 +8,9 @@ typedef struct {
     bool simplify; /* -simplify-mir: leave out the successors that the parser would infer */
     bool minimal;  /* leave out blank lines and comments too */
     bool hides_debug_locs;
-    /* Put back the implicit operands that llc replaces as it loads, but cannot do without. */
-    bool restores_declared;
+    /* llc reads no stand-in for an implicit operand that the opcode declares. Under `minimal`,
+     * those are put back that loading replaces again; under `upgrades`, all of them. */
+    bool upgrades;
     struct Older *older; /* the dialect to print in, or NULL for LLVM 22's */
     uint32_t indent;     /* of block labels */
 } BodyStyle;

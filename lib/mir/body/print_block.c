@@ -3,6 +3,7 @@
 #include "lib/mir/body/printer.h"
 #include "lib/mir/body/successors.h"
 #include "lib/mir/dialect/older.h"
+#include "lib/target/regs.h"
 
 /* The parenthesised list after a label, which opens with its first entry. */
 typedef struct {
@@ -191,11 +192,14 @@ static Operand *find_implicit(const Instr *instr, Reg reg, bool is_def)
 }
 
 /* `instr`, or a copy in which the declared register has taken the place of its stand-in. */
-static const Instr *with_declared(const Instr *instr, Reg declared, bool is_def)
+static const Instr *with_declared(const BodyStyle *style, const Instr *instr, Reg declared,
+                                  bool is_def)
 {
     const Subtarget *st = instr_subtarget(instr);
     Reg other = st->target->operand_format->implicit_stand_in(st, instr->desc, declared);
     if (!other || !find_implicit(instr, other, is_def) || find_implicit(instr, declared, is_def))
+        return instr;
+    if (!style->upgrades && (instr->bundled_with_prev || !reg_covers(st, declared, other)))
         return instr;
     Instr *copy = instr_clone(instr);
     copy->extra = instr->extra;
@@ -203,16 +207,16 @@ static const Instr *with_declared(const Instr *instr, Reg declared, bool is_def)
     return copy;
 }
 
-static const Instr *with_all_declared(const Instr *instr)
+static const Instr *with_all_declared(const BodyStyle *style, const Instr *instr)
 {
     const InstrDesc *desc = instr->desc;
     if (!instr_subtarget(instr)->target->operand_format->implicit_stand_in ||
         desc->flags & (DESC_VARIADIC | DESC_CALL))
         return instr;
     for (unsigned i = 0; i < desc->num_implicit_defs; i++)
-        instr = with_declared(instr, desc->implicit_defs[i], true);
+        instr = with_declared(style, instr, desc->implicit_defs[i], true);
     for (unsigned i = 0; i < desc->num_implicit_uses; i++)
-        instr = with_declared(instr, desc->implicit_uses[i], false);
+        instr = with_declared(style, instr, desc->implicit_uses[i], false);
     return instr;
 }
 
@@ -228,7 +232,9 @@ static void write_block(BodyText *body, const Block *block)
         if (UNLIKELY(body->w.older))
             older_write_instr(&body->w, instr);
         else
-            write_instr(&body->w, body->style.restores_declared ? with_all_declared(instr) : instr);
+            write_instr(&body->w, body->style.minimal || body->style.upgrades
+                                      ? with_all_declared(&body->style, instr)
+                                      : instr);
         if (instr->bundled_with_next && !instr->bundled_with_prev)
             buf_text(out, " {");
         buf_char(out, '\n');

@@ -106,6 +106,18 @@ static void narrow_classes(Func *fn, Older *older)
     }
 }
 
+/* Hints that llc 22 prints but cannot read. Code is as right without them. */
+static void drop_unreadable_hints(Func *fn)
+{
+    FOR_EACH_BLOCK(block, fn) {
+        FOR_EACH_INSTR(instr, block) {
+            instr->flags &= ~(uint32_t)INSTR_NO_MERGE;
+            if (instr->extra->mmra)
+                instr_edit_extra(instr)->mmra = NULL;
+        }
+    }
+}
+
 void older_complete_function(Func *fn, Document *doc)
 {
     Older *older = fn->fields->older;
@@ -113,9 +125,11 @@ void older_complete_function(Func *fn, Document *doc)
         record_facts(fn, older, doc);
     if (older_until(older, RELEASE_19))
         narrow_classes(fn, older);
-    if (older->dialect.upgrades)
-        older_upgrade_frame(fn, doc);
-    if (older->dialect.upgrades && older->hooks->finish_upgrade)
+    if (!older->dialect.upgrades)
+        return;
+    drop_unreadable_hints(fn);
+    older_upgrade_frame(fn, doc);
+    if (older->hooks->finish_upgrade)
         older->hooks->finish_upgrade(fn);
 }
 

@@ -128,7 +128,7 @@ bool older_read_keys(Func *fn, const Older *older, Str text, Document *doc)
     read_point(older, fn->arena, doc->frame.only_restore_point, &doc->frame.restore_points);
     const YamlString *dropped = dropped_value(older, doc);
     if ((dropped && dropped->loc != NO_LOC) ||
-        (older->cache->evidence != EVIDENCE_NAME && str_find(text, STR("\nhasEHCatchret:"))))
+        (older->cache->evidence != EVIDENCE_NAME && str_find(text, STR("hasEHCatchret:"))))
         older_note(older, EVIDENCE_NAME);
     if (!older_until(older, RELEASE_9))
         return true;
