@@ -195,6 +195,6 @@ LiveIntervals *live_intervals_of(Func *fn)
         if (compute_interval(live, interval))
             interval_split(live, interval);
     }
-    compute_phys_liveness(live);
+    compute_arriving_units(live);
     return live;
 }

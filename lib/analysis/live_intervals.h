@@ -29,6 +29,8 @@ typedef struct {
     const RegMask *mask; /* NULL if nothing is preserved */
 } MaskSlot;
 
+typedef VEC(MaskSlot) MaskSlots;
+
 typedef struct LiveIntervals {
     Func *fn;
     SlotIndexes *slots;
@@ -36,8 +38,9 @@ typedef struct LiveIntervals {
     /* From a unit to its LiveRange. Those that are live into the entry block or a landing pad are
      * computed at once and the others on demand. A reserved unit has only its defs. */
     IntMap of_unit;
-    U32Vec known_units;  /* the keys of of_unit, ascending */
-    VEC(MaskSlot) masks; /* ascending */
+    U32Vec known_units; /* the keys of of_unit, ascending */
+    MaskSlots masks;    /* see mask_slots_of */
+    bool knows_masks;
     struct LiveScratch *scratch;
 } LiveIntervals;
 
@@ -79,12 +82,14 @@ void interval_undef_slots(const LiveIntervals *live, const LiveInterval *interva
 /* NULL if it has not been computed. */
 LiveRange *unit_range_find(const LiveIntervals *live, RegUnit unit);
 LiveRange *unit_range_of(LiveIntervals *live, RegUnit unit);
+/* Ascending. */
+const MaskSlots *mask_slots_of(LiveIntervals *live);
 /* Whether a register mask clobbers `reg` while `interval` is live. */
-bool masks_clobber_during(const LiveIntervals *live, const LiveInterval *interval, Reg reg);
+bool masks_clobber_during(LiveIntervals *live, const LiveInterval *interval, Reg reg);
 
 /* "%3 [16r,48r:0) 0@16r  L0000000000000003 ...  weight:0.000000e+00" */
 void interval_print(Buf *out, const LiveIntervals *live, const LiveInterval *interval);
 /* "AL", or "A~B" for a unit with two roots. */
 void unit_print(Buf *out, const Subtarget *st, RegUnit unit);
 /* Every range, and then the function with its slots. */
-void live_intervals_print(Buf *out, const LiveIntervals *live);
+void live_intervals_print(Buf *out, LiveIntervals *live);

@@ -56,7 +56,7 @@ LiveRange *unit_range_of(LiveIntervals *live, RegUnit unit)
     return range ? range : compute_unit_range(live, unit);
 }
 
-static void compute_arriving_units(LiveIntervals *live)
+void compute_arriving_units(LiveIntervals *live)
 {
     Func *fn = live->fn;
     VEC(uint64_t) arrivals = {0}; /* a unit above a slot */
@@ -93,11 +93,13 @@ static void find_masks(LiveIntervals *live, const Block *block)
         VEC_PUSH(arena, &live->masks, (MaskSlot){instr_slot(live->slots, last) + SLOT_REG, NULL});
 }
 
-void compute_phys_liveness(LiveIntervals *live)
+const MaskSlots *mask_slots_of(LiveIntervals *live)
 {
-    FOR_EACH_BLOCK(block, live->fn)
-        find_masks(live, block);
-    compute_arriving_units(live);
+    if (!live->knows_masks)
+        FOR_EACH_BLOCK(block, live->fn)
+            find_masks(live, block);
+    live->knows_masks = true;
+    return &live->masks;
 }
 
 static uint32_t first_mask_from(const LiveIntervals *live, Slot slot)
@@ -151,8 +153,10 @@ static bool outlasts_statepoint(const Instr *instr, Reg vreg)
     return false;
 }
 
-bool masks_clobber_during(const LiveIntervals *live, const LiveInterval *interval, Reg reg)
+bool masks_clobber_during(LiveIntervals *live, const LiveInterval *interval, Reg reg)
 {
+    if (!mask_slots_of(live)->len)
+        return false;
     for (uint32_t at = 0; at < interval->range.segments.len; at++) {
         const Segment *segment = &interval->range.segments.data[at];
         for (uint32_t next = first_mask_from(live, segment->start);

@@ -73,7 +73,7 @@ void unit_print(Buf *out, const Subtarget *st, RegUnit unit)
     }
 }
 
-void live_intervals_print(Buf *out, const LiveIntervals *live)
+void live_intervals_print(Buf *out, LiveIntervals *live)
 {
     buf_text(out, "********** INTERVALS **********\n");
     VEC_FOR_EACH(unit, &live->known_units) {
@@ -89,7 +89,7 @@ void live_intervals_print(Buf *out, const LiveIntervals *live)
         }
     }
     buf_text(out, "RegMasks:");
-    VEC_FOR_EACH(place, &live->masks) {
+    VEC_FOR_EACH(place, mask_slots_of(live)) {
         buf_char(out, ' ');
         slot_print(out, live->slots, place->slot);
     }

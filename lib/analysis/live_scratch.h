@@ -66,5 +66,5 @@ void gather_defs(LiveIntervals *live, Reg reg, LaneMask lanes);
 /* Appends the places that read any of `lanes` to LiveScratch.uses, and clears the kill flags of
  * `reg`, which intervals supersede. */
 void gather_uses(LiveIntervals *live, Reg reg, LaneMask lanes);
-/* Finds the masks, and the ranges of the units that are live into the function. */
-void compute_phys_liveness(LiveIntervals *live);
+/* Computes the ranges of the units that are live into the function or a landing pad. */
+void compute_arriving_units(LiveIntervals *live);

@@ -44,6 +44,8 @@ static void number_block(SlotIndexes *slots, const Block *block, uint32_t spares
             add_spares(slots, block, spares);
         if (!instr->bundled_with_prev && !instr_is_debug_or_probe(instr))
             slot = add_entry(slots, block, instr, number);
+        else
+            slots->has_debug_values |= instr_is_debug_value(instr);
         slots->of_instr.data[instr->id] = slot;
     }
     if (!terminator)

@@ -31,6 +31,7 @@ typedef struct SlotIndexes {
     /* By Instr.id. For a debug instruction or probe, a slot at or after the previous instruction.
      */
     U32Vec of_instr;
+    bool has_debug_values;
 } SlotIndexes;
 
 SlotIndexes *slot_indexes_of(Func *fn);

@@ -11,7 +11,7 @@ static PassResult compute(const PassRun *run)
 static PassResult print(const PassRun *run)
 {
     Func *fn = run->fn;
-    const LiveIntervals *live = live_intervals_of(fn);
+    LiveIntervals *live = live_intervals_of(fn);
     buf_printf(&fn->diag->text, "Live intervals for machine function: %.*s:\n", STR_ARG(fn->name));
     live_intervals_print(&fn->diag->text, live);
     return PASS_UNCHANGED;

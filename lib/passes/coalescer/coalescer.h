@@ -25,6 +25,7 @@ typedef struct {
     bool is_joined : 1;    /* a join has put its values in order */
     bool is_overlong : 1;  /* it has lost uses, and is yet to be shrunk */
     bool is_narrowed : 1;  /* a join gave it a class that may be needlessly small */
+    bool reads_live : 1;   /* each read is known to find a live lane, or to be undef */
     bool is_queued : 1;    /* for dead_defs.c */
 } RegState;
 
@@ -106,9 +107,8 @@ bool remove_by_commuting(Coalescer *co, StuckCopy copy);
 bool remove_by_hoisting(Coalescer *co, StuckCopy copy);
 
 /* edit.c */
-/* Gives a state to each register that has none yet. */
-void track_new_registers(Coalescer *co);
-void recount_copy_refs(Coalescer *co, Reg vreg);
+/* Gives each register its state. */
+void track_registers(Coalescer *co);
 /* Leaves live ranges to the caller. */
 void erase_instr(Coalescer *co, Instr *instr);
 void split_register(Coalescer *co, LiveInterval *interval);
@@ -116,7 +116,12 @@ void split_register(Coalescer *co, LiveInterval *interval);
 void shrink_and_split(Coalescer *co, LiveInterval *interval, InstrVec *dead);
 
 /* mend.c: makes the code and its intervals pass the verifier. */
-void mend_intervals(Func *fn, bool lost_defs);
+void mend_intervals(Coalescer *co);
+
+/* soundness.c */
+/* False if `op` reads the register, but nothing that it names is live there. */
+bool read_finds_value(const LiveIntervals *live, const LiveInterval *interval, const Operand *op);
+bool interval_is_sound(Coalescer *co, const LiveInterval *interval);
 
 /* dead_defs.c: erases Coalescer.dead, and whatever dies with it. */
 void erase_dead_defs(Coalescer *co);

@@ -112,11 +112,11 @@ static void redirect_uses(Coalescer *co, StuckCopy copy, const LiveValue *comput
                 operand_set_reg(use, copy.dest->reg);
         } else if (range_value_at(source, instr_slot(co->slots, user) + SLOT_EARLY) == computed) {
             operand_set_reg(use, copy.dest->reg);
+            reg_state(co, copy.source->reg)->copy_refs -= instr_is_copy_like(user);
+            reg_state(co, copy.dest->reg)->copy_refs += instr_is_copy_like(user);
             erase_if_identity(co, copy, user);
         }
     }
-    recount_copy_refs(co, copy.source->reg);
-    recount_copy_refs(co, copy.dest->reg);
     while (co->dead.len) {
         Instr *identity = VEC_POP(&co->dead);
         if (identity->is_placed)

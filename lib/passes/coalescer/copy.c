@@ -57,7 +57,11 @@ static CopyOutcome coalesce_vregs(Coalescer *co, CopyPair *pair, Instr *copy)
                        interval_of(co->live, pair_dest(pair).reg)};
     bool removed = remove_round_trip(co, pair, stuck) || remove_by_commuting(co, stuck) ||
                    remove_by_hoisting(co, stuck);
-    return removed ? COPY_REMOVED : COPY_PENDING;
+    if (!removed)
+        return COPY_PENDING;
+    reg_state(co, pair->kept.reg)->reads_live = false;
+    reg_state(co, pair->absorbed.reg)->reads_live = false;
+    return COPY_REMOVED;
 }
 
 CopyOutcome coalesce_copy(Coalescer *co, Instr *copy)

@@ -54,6 +54,7 @@ static bool release_operands(Coalescer *co, const Instr *instr)
                 units_remove_def(co->live, op->reg, def);
         } else if (operand_is_vreg(op)) {
             LiveInterval *interval = interval_of(co->live, op->reg);
+            reg_state(co, op->reg)->reads_live = false;
             if (is_worth_shrinking(co, interval, op))
                 queue_for_shrinking(co, op->reg);
             if (op->is_def)

@@ -18,6 +18,8 @@ static void index_debug_value(Coalescer *co, Instr *instr, Slot slot)
 
 void index_debug_values(Coalescer *co)
 {
+    if (!co->slots->has_debug_values)
+        return;
     FOR_EACH_BLOCK(block, co->fn) {
         const Instr *next = NULL;
         Slot slot = 0;

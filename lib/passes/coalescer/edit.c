@@ -3,7 +3,7 @@
 #include "lib/ir/uses.h"
 #include "lib/passes/coalescer/coalescer.h"
 
-void recount_copy_refs(Coalescer *co, Reg vreg)
+static void recount_copy_refs(Coalescer *co, Reg vreg)
 {
     uint32_t count = 0;
     FOR_EACH_REF(op, co->fn, vreg)
@@ -11,13 +11,22 @@ void recount_copy_refs(Coalescer *co, Reg vreg)
     reg_state(co, vreg)->copy_refs = count;
 }
 
-void track_new_registers(Coalescer *co)
+static void add_missing_states(Coalescer *co)
 {
     VEC_RESERVE(co->arena, &co->regs, co->fn->vregs.len);
-    for (uint32_t index = co->regs.len; index < co->fn->vregs.len; index++) {
+    for (uint32_t index = co->regs.len; index < co->fn->vregs.len; index++)
         VEC_PUSH(co->arena, &co->regs, (RegState){.home = index});
-        recount_copy_refs(co, vreg_from_index(index));
-    }
+}
+
+void track_registers(Coalescer *co)
+{
+    add_missing_states(co);
+    for (uint32_t at = 0; at < co->slots->num_entries; at++)
+        FOR_EACH_IN_BUNDLE(instr, co->slots->entries[at].instr)
+            if (instr_is_copy_like(instr))
+                FOR_EACH_OPERAND(op, instr)
+                    if (operand_is_vreg(op))
+                        reg_state(co, op->reg)->copy_refs++;
 }
 
 void erase_instr(Coalescer *co, Instr *instr)
@@ -37,11 +46,14 @@ void split_register(Coalescer *co, LiveInterval *interval)
     if (first_new == co->fn->vregs.len)
         return;
     recount_copy_refs(co, interval->reg);
-    track_new_registers(co);
+    add_missing_states(co);
+    for (uint32_t index = first_new; index < co->regs.len; index++)
+        recount_copy_refs(co, vreg_from_index(index));
 }
 
 void shrink_and_split(Coalescer *co, LiveInterval *interval, InstrVec *dead)
 {
+    reg_state(co, interval->reg)->reads_live = false;
     if (interval_shrink(co->live, interval, dead))
         split_register(co, interval);
 }

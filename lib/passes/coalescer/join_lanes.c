@@ -40,15 +40,19 @@ static void join_one_subrange(Coalescer *co, const CopyPair *pair, SubRange *sub
         range_extend(co->live, &sub->range, &co->ends, NULL);
 }
 
-/* `lanes` are those of the joined register. */
-static void add_lanes(Coalescer *co, const CopyPair *pair, const LiveRange *range, LaneMask lanes)
+/* `lanes` are those of the joined register. If `is_spare`, the range is used up. */
+static void add_lanes(Coalescer *co, const CopyPair *pair, const LiveRange *range, LaneMask lanes,
+                      bool is_spare)
 {
     LiveInterval *kept = interval_of(co->live, pair->kept.reg);
+    const SubRange *newest = kept->subranges;
     interval_isolate_lanes(co->live, kept, lanes, pair->kept.index);
+    reg_state(co, kept->reg)->reads_live &= kept->subranges == newest;
     FOR_EACH_SUBRANGE(sub, kept) {
         if (!(sub->lanes & lanes))
             continue;
-        LiveRange added = range_clone(co->arena, range);
+        lanes &= ~sub->lanes;
+        LiveRange added = is_spare && !lanes ? *range : range_clone(co->arena, range);
         if (range_is_empty(&sub->range))
             sub->range = added;
         else
@@ -91,6 +95,8 @@ static bool forget_def(Coalescer *co, SubRange *sub, const Verdict *verdict)
                                             value_is_phi(live_out)));
     }
     /* The value starts here, as a copy of undefined lanes or of what its twin holds. */
+    reg_state(co, verdict->side->part.reg)->reads_live = false;
+    reg_state(co, verdict->side->opposite->part.reg)->reads_live = false;
     co->ends.len = 0;
     range_prune(co->live, &sub->range, def, &co->ends);
     out->def = NO_SLOT;
@@ -133,9 +139,9 @@ Slack join_subranges(const ValueMap *map)
         interval_add_subrange(co->arena, kept, part_lanes(st, pair, pair->kept),
                               range_clone(co->arena, &kept->range));
     FOR_EACH_SUBRANGE(sub, absorbed)
-        add_lanes(co, pair, &sub->range, lanes_compose(st, pair->absorbed.index, sub->lanes));
+        add_lanes(co, pair, &sub->range, lanes_compose(st, pair->absorbed.index, sub->lanes), true);
     if (!absorbed->subranges)
-        add_lanes(co, pair, &absorbed->range, part_lanes(st, pair, pair->absorbed));
+        add_lanes(co, pair, &absorbed->range, part_lanes(st, pair, pair->absorbed), false);
 
     Slack slack = {.in_main_range = cut_hollow_values(&map->kept, kept)};
     slack.lanes = forget_spent_defs(co, &map->kept, kept);

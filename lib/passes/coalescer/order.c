@@ -152,9 +152,14 @@ static void visit_block(Queue *queue, const Block *block)
 {
     Arena *arena = queue->co->arena;
     queue->copies.len = queue->postponed.len = 0;
-    FOR_EACH_BUNDLE(instr, block)
-        if (instr_is_copy_like(instr))
+    /* Quicker than following the block's list, since these loads do not wait on each other. */
+    const SlotIndexes *slots = queue->co->slots;
+    for (Slot slot = block_start_slot(slots, block), end = block_end_slot(slots, block); slot < end;
+         slot += SLOTS_PER_ENTRY) {
+        Instr *instr = slot_instr(slots, slot);
+        if (instr && instr_is_copy_like(instr))
             VEC_PUSH(arena, &queue->copies, instr);
+    }
     uint32_t first_global = queue->global.len;
     find_rivals(queue);
     VEC_FOR_EACH(copy, &queue->copies) {

@@ -14,13 +14,13 @@ static void coalesce(Func *fn, LiveIntervals *live)
                     .slots = live->slots,
                     .class_room = ARENA_ARRAY(fn->arena, uint16_t, fn->st->tables.num_classes),
                     .value_maps = value_maps};
-    track_new_registers(&co);
+    track_registers(&co);
     index_debug_values(&co);
     coalesce_all_copies(&co);
     widen_narrowed_classes(&co);
     restore_register_numbers(&co);
     if (!fn->llc_compat)
-        mend_intervals(fn, co.lost_defs);
+        mend_intervals(&co);
 }
 
 static PassResult run_coalescer(const PassRun *run)

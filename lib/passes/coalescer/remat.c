@@ -186,6 +186,7 @@ static void finish_virtual_def(Coalescer *co, Instr *repeat, Destination plan)
     FOR_EACH_SUBRANGE(sub, interval)
         sub->lanes = lanes_compose(co->fn->st, plan.widened_at, sub->lanes);
     vreg_set_class(co->fn, result->reg, plan.rc);
+    reg_state(co, result->reg)->reads_live = false;
     if (plan.widened_at || class_tracks_lanes(co->fn, plan.rc))
         rewrite_register(co, result->reg, (RegPart){result->reg, plan.widened_at});
     result->subreg = index;

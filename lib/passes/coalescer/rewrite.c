@@ -9,27 +9,39 @@
 #include "lib/passes/coalescer/coalescer.h"
 #include "lib/target/regs.h"
 
-/* Flags `op`, which names `index` of the register, if none of the lanes that it reads is live.
- * Returns whether the main range may then end too late. */
-static bool flag_if_undefined(Coalescer *co, const LiveInterval *interval, Operand *op,
-                              SubRegIndex index)
+static Slot slot_of_reader(Coalescer *co, const Instr *instr)
 {
-    const Instr *instr = operand_instr(op);
-    Slot slot =
-        instr_is_debug(instr) ? slot_before_debug(co->slots, instr) : instr_slot(co->slots, instr);
-    LaneMask lanes = subreg_lanes(co->fn->st, index);
-    if (interval_lanes_live_at(interval, op->is_def ? ~lanes : lanes, slot + SLOT_EARLY))
+    return instr_is_debug(instr) ? slot_before_debug(co->slots, instr)
+                                 : instr_slot(co->slots, instr);
+}
+
+/* A partial def reads the lanes that it does not write. */
+static bool reads_no_live_lane(Coalescer *co, const LiveInterval *interval, const Operand *op)
+{
+    if (op->is_undef || (op->is_def && !op->subreg))
         return false;
+    LaneMask lanes = subreg_lanes(co->fn->st, op->subreg);
+    return !interval_lanes_live_at(interval, op->is_def ? ~lanes : lanes,
+                                   slot_of_reader(co, operand_instr(op)) + SLOT_EARLY);
+}
+
+/* Returns whether the main range may then end too late. */
+static bool flag_as_undefined(Coalescer *co, const LiveInterval *interval, Operand *op)
+{
     op->is_undef = true;
-    return !passage_live_out(range_passage(&interval->range, slot));
+    return !passage_live_out(
+        range_passage(&interval->range, slot_of_reader(co, operand_instr(op))));
 }
 
 static bool flag_undefined_reads(Coalescer *co, const LiveInterval *interval)
 {
+    RegState *state = reg_state(co, interval->reg);
     bool is_overlong = false;
-    FOR_EACH_REF(op, co->fn, interval->reg)
-        if (!op->is_undef && !op->is_debug && (op->subreg || !op->is_def))
-            is_overlong |= flag_if_undefined(co, interval, op, op->subreg);
+    if (!state->reads_live)
+        FOR_EACH_REF(op, co->fn, interval->reg)
+            if (!op->is_debug && reads_no_live_lane(co, interval, op))
+                is_overlong |= flag_as_undefined(co, interval, op);
+    state->reads_live = true;
     return is_overlong;
 }
 
@@ -42,25 +54,49 @@ static void start_subranges(Coalescer *co, LiveInterval *interval, SubRegIndex i
                           (LiveRange){0});
 }
 
-/* `interval` is that of `to`, or NULL if that is physical. */
-static bool rewrite_instr(Coalescer *co, Instr *instr, Reg from, RegPart to, LiveInterval *interval)
+/* For an operand that has just come to name `interval`, at `index` within it. */
+static bool check_lanes(Coalescer *co, LiveInterval *interval, Operand *op, SubRegIndex index)
 {
-    bool tracks_lanes = interval && vreg_tracks_lanes(co->fn, to.reg), is_overlong = false;
+    bool reads_part =
+        !op->is_def && !op->is_undef && op->subreg && vreg_tracks_lanes(co->fn, interval->reg);
+    if (reads_part && !interval->subranges)
+        start_subranges(co, interval, index);
+    if (!interval->subranges || !reads_no_live_lane(co, interval, op))
+        return false;
+    if (reads_part)
+        return flag_as_undefined(co, interval, op);
+    /* llc leaves any other read for the next join to find. */
+    reg_state(co, interval->reg)->reads_live = false;
+    return false;
+}
+
+/* Rewrites `first`, and the other mentions of its register in the same instruction. `interval` is
+ * that of `to`, or NULL if that is physical. */
+static bool rewrite_instr(Coalescer *co, Operand *first, RegPart to, LiveInterval *interval)
+{
+    enum {
+        MANY_OPERANDS = 64
+    };
+    Instr *instr = operand_instr(first);
+    Reg from = first->reg;
+    /* Searching a very long instruction once for each of its registers would be quadratic. */
+    if (instr->num_ops > MANY_OPERANDS && !first->is_def && from != to.reg) {
+        operand_substitute(first, to.reg, to.index);
+        return interval && check_lanes(co, interval, first, to.index);
+    }
     /* A def that becomes partial must keep the other lanes if any are live. */
     bool keeps_lanes = to.index && !instr_is_debug(instr) &&
                        (instr_vreg_access(instr, from).reads ||
                         range_segment_at(&interval->range, instr_slot(co->slots, instr)));
+    bool is_overlong = false;
     FOR_EACH_OPERAND(op, instr) {
         if (!operand_is_reg(op) || op->reg != from)
             continue;
         operand_substitute(op, to.reg, to.index);
         if (op->is_def && to.index)
             op->is_undef = !keeps_lanes;
-        if (tracks_lanes && !op->is_def && !op->is_undef && op->subreg) {
-            if (!interval->subranges)
-                start_subranges(co, interval, to.index);
-            is_overlong |= flag_if_undefined(co, interval, op, op->subreg);
-        }
+        if (interval && (op->subreg || interval->subranges))
+            is_overlong |= check_lanes(co, interval, op, to.index);
     }
     return is_overlong;
 }
@@ -77,16 +113,18 @@ bool rewrite_register(Coalescer *co, Reg from, RegPart to)
 {
     LiveInterval *interval = reg_is_virtual(to.reg) ? interval_of(co->live, to.reg) : NULL;
     bool is_overlong = false;
+    if (interval && (from == to.reg || !interval->subranges))
+        reg_state(co, to.reg)->reads_live = false;
     if (from == to.reg) {
         FOR_EACH_REF(op, co->fn, from)
             if (is_first_mention(op))
-                is_overlong |= rewrite_instr(co, operand_instr(op), from, to, interval);
+                is_overlong |= rewrite_instr(co, op, to, interval);
         return is_overlong;
     }
     if (interval && interval->subranges)
         is_overlong = flag_undefined_reads(co, interval);
-    for (const Operand *op; (op = reg_first_ref(co->fn, from));)
-        is_overlong |= rewrite_instr(co, operand_instr(op), from, to, interval);
+    for (Operand *op; (op = reg_first_ref(co->fn, from));)
+        is_overlong |= rewrite_instr(co, op, to, interval);
     return is_overlong;
 }
 

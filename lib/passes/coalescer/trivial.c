@@ -52,6 +52,7 @@ bool remove_undefined_copy(Coalescer *co, Instr *copy, Move move)
     REMARK(copy, "undefined", "%s has no value here, so the copy %s",
            reg_text(co->fn, move.from.reg, move.from.index),
            needs_def ? "becomes an IMPLICIT_DEF" : "goes");
+    reg_state(co, interval->reg)->reads_live = false;
     if (needs_def) {
         turn_into_implicit_def(co, copy);
         return true;
@@ -135,6 +136,7 @@ void remove_identity_copy(Coalescer *co, Instr *copy, Reg vreg)
 {
     REMARK(copy, "joined", "both ends are already %s", reg_text(co->fn, vreg, 0));
     LiveInterval *interval = interval_of(co->live, vreg);
+    reg_state(co, vreg)->reads_live = false;
     Slot slot = instr_slot(co->slots, copy);
     LivePassage passage = range_passage(&interval->range, slot);
     if (passage_defined(passage) && passage.in) {

@@ -22,6 +22,7 @@ static bool descends_from_cut_value(Verdict *verdict)
 static void take_over(const ValueMap *map, const Verdict *verdict, U32Vec *ends)
 {
     Slot def = verdict->value->def;
+    reg_state(map->co, map->pair->kept.reg)->reads_live = false;
     range_prune(map->co->live, verdict->side->opposite->range, def, ends);
     if (!verdict->instr)
         return;
@@ -89,15 +90,19 @@ static void renumber_values(ValueMap *map)
 {
     Arena *arena = map->co->arena;
     LiveValueVec *values = &map->kept.range->values;
+    LiveValueVec *spare = &map->absorbed.range->values;
+    bool takes_spare = spare->cap > values->cap;
     uint32_t unmoved = 0;
     map->moved.len = 0;
     VEC_FOR_EACH(run, &map->order) {
-        if (run == map->order.data && run->first == values->data)
+        if (!takes_spare && run == map->order.data && run->first == values->data)
             unmoved = run->count;
         else
             for (uint32_t at = 0; at < run->count; at++)
                 VEC_PUSH(arena, &map->moved, run->first[at]);
     }
+    if (takes_spare)
+        SWAP(*values, *spare);
     values->len = unmoved;
     VEC_FOR_EACH(value, &map->moved) {
         (*value)->id = values->len;
@@ -111,6 +116,9 @@ void unite_ranges(ValueMap *map)
         relabel_segments(&map->kept);
     relabel_segments(&map->absorbed);
     renumber_values(map);
-    const SegmentVec *added = &map->absorbed.range->segments;
+    /* A long range may be absorbed again and again, and must not leave a copy behind each time. */
+    SegmentVec *added = &map->absorbed.range->segments;
+    if (added->len > map->kept.range->segments.len)
+        SWAP(*added, map->kept.range->segments);
     range_add_segments(map->co->arena, map->kept.range, added->data, added->len);
 }
