@@ -77,6 +77,8 @@ void mir_file_set_dialect(MirFile *file, Dialect dialect);
  * longer than `cache`. It is not verified yet. */
 Func *mir_read_function(const MirFile *file, uint32_t index, MirCache *cache, Arena *arena,
                         Diag *diag);
+/* Before the cache serves the file in another dialect. */
+void mir_cache_forget_dialect(MirCache *cache);
 void mir_cache_free(MirCache *cache);
 
 /* Each appends one document, with its markers. */

@@ -121,7 +121,8 @@ static const char *cache_operands(const InstrDesc *desc, Release release)
 static bool memory_layout(const InstrDesc *desc, Release release, Layout *layout)
 {
     int cpol = gcn_position(desc->opcode, GCN_NAME_cpol);
-    if (release > RELEASE_14 || cpol <= 0 || !(desc->target_flags & (GCN_VMEM | GCN_SMRD)))
+    if (release > RELEASE_14 || cpol <= 0 || desc->num_operands > 'z' - 'a' + 1 ||
+        !(desc->target_flags & (GCN_VMEM | GCN_SMRD)))
         return false;
     const char *cache = cache_operands(desc, release);
     if (!strcmp(cache, "="))

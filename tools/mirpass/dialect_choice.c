@@ -9,65 +9,78 @@ typedef struct {
 
 Dialect dialect_of_command(const Options *options, const PassList *passes)
 {
-    Dialect dialect = {.release = options->from_release, .upgrades = options->upgrade};
-    if (!dialect.release && (options->upgrade || passes->uses_old_name))
-        dialect.release = RELEASE_22;
-    if (dialect.release == RELEASE_22 && options->from_release && !passes->uses_old_name)
-        return (Dialect){0};
+    Dialect dialect = {.release = options->from_release,
+                       .is_stated = options->from_release != RELEASE_NONE,
+                       .upgrades = options->upgrade};
+    if (!dialect.release || dialect.release == RELEASE_22)
+        dialect.release = options->upgrade || passes->uses_old_name ? RELEASE_22 : RELEASE_NONE;
     return dialect;
 }
 
-/* Loads function `failed` as `release` spells it and, if that works and `tries_all`, the others. */
-static Trial try_release(const Pipeline *pipeline, Release release, uint32_t failed, bool tries_all)
+/* Most failures are plain faults, so the trials share their memory and what they have cached. */
+typedef struct {
+    Pipeline pipeline;
+    Arena formats;
+    Worker worker;
+    uint32_t failed;
+} Search;
+
+/* Loads the failed function as `release` spells it and, if that works and `tries_all`, the others.
+ */
+static Trial try_release(Search *search, Release release, bool tries_all)
 {
-    Arena arena = {0};
-    Pipeline older = *pipeline;
-    older.file.arena = &arena;
-    mir_file_set_dialect(&older.file, (Dialect){.release = release, .upgrades = true});
-    Worker worker = {.diag.source = pipeline->file.source};
+    Pipeline *pipeline = &search->pipeline;
+    Worker *worker = &search->worker;
+    arena_reset(&search->formats);
+    mir_file_set_dialect(&pipeline->file, (Dialect){.release = release, .upgrades = true});
+    mir_cache_forget_dialect(&worker->cache);
     Func *fn;
-    bool loads = !pipeline_load(&older, &worker, failed, &fn);
-    for (uint32_t index = 0; loads && tries_all && index < older.file.functions.len; index++)
-        loads = index == failed || !pipeline_load(&older, &worker, index, &fn);
-    Trial trial = {loads, worker.cache.evidence};
-    arena_free(&worker.scratch);
-    mir_cache_free(&worker.cache);
-    diag_free(&worker.diag);
-    arena_free(&arena);
-    return trial;
+    bool loads = !pipeline_load(pipeline, worker, search->failed, &fn);
+    for (uint32_t index = 0; loads && tries_all && index < pipeline->file.functions.len; index++)
+        loads = index == search->failed || !pipeline_load(pipeline, worker, index, &fn);
+    worker->diag.text.len = 0;
+    return (Trial){loads, worker->cache.evidence};
+}
+
+/* `printer` is the release that the keys point to. */
+static Release search_releases(Search *search, Release printer, AgeEvidence enough)
+{
+    /* Tests are often cut from an llc's output and then kept up by hand, so the keys of the oldest
+     * releases are no proof. */
+    if (printer >= RELEASE_14) {
+        Trial trial = try_release(search, printer, false);
+        if (trial.loads && trial.evidence == EVIDENCE_NAME)
+            return printer;
+    }
+    Release to_blame = RELEASE_NONE;
+    for (Release release = RELEASE_19; release != RELEASE_NONE; release--) {
+        Trial trial = try_release(search, release, true);
+        if (trial.loads && trial.evidence >= enough)
+            return release;
+        if (trial.evidence == EVIDENCE_NAME && (!to_blame || release == printer))
+            to_blame = release;
+    }
+    return to_blame;
 }
 
 bool find_older_release(const Pipeline *pipeline, uint32_t failed, Dialect *dialect)
 {
-    if (pipeline->options->from_release)
-        return false;
     Release printer = release_of_printed(pipeline->file.functions.data[failed].document);
-    if (printer == RELEASE_22)
+    if (dialect->is_stated || printer == RELEASE_22)
         return false;
-    /* Tests are often cut from an llc's output and then kept up by hand, so the keys of the
-     * releases that cannot be run any more are no proof. */
-    if (printer >= RELEASE_14) {
-        Trial trial = try_release(pipeline, printer, failed, false);
-        if (trial.loads && trial.evidence == EVIDENCE_NAME) {
-            dialect->release = printer;
-            return true;
-        }
-    }
+    Search search = {.pipeline = *pipeline, .failed = failed};
+    search.pipeline.file.arena = &search.formats;
+    search.worker.diag.source = pipeline->file.source;
     /* Without -upgrade, something left out is a fault to report and no sign of age. */
-    AgeEvidence enough = dialect->upgrades ? EVIDENCE_NONE : EVIDENCE_SURPLUS;
-    Release to_blame = RELEASE_NONE;
-    for (Release release = RELEASE_19; release != RELEASE_NONE; release--) {
-        Trial trial = try_release(pipeline, release, failed, true);
-        if (trial.loads && trial.evidence >= enough) {
-            dialect->release = release;
-            return true;
-        }
-        if (trial.evidence == EVIDENCE_NAME && (!to_blame || release == printer))
-            to_blame = release;
-    }
-    if (to_blame)
-        dialect->release = to_blame;
-    return to_blame != RELEASE_NONE;
+    Release found =
+        search_releases(&search, printer, dialect->upgrades ? EVIDENCE_NONE : EVIDENCE_SURPLUS);
+    arena_free(&search.worker.scratch);
+    mir_cache_free(&search.worker.cache);
+    diag_free(&search.worker.diag);
+    arena_free(&search.formats);
+    if (found)
+        dialect->release = found;
+    return found != RELEASE_NONE;
 }
 
 void note_older_release(Buf *messages, const Source *source, Dialect dialect)

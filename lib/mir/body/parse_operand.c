@@ -203,7 +203,7 @@ static bool parse_target_flags(Parser *p, uint32_t *flags)
 {
     if (UNLIKELY(p->older)) {
         Str all = {p->at, strcspn(p->at, ")\n")};
-        if (older_find_target_flags(p->older, p->tables, all, flags)) {
+        if (older_find_target_flags(p, all, flags)) {
             advance(p, str_end(all));
             return true;
         }

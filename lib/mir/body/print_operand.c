@@ -197,6 +197,12 @@ void write_target_flags(const Printer *w, const Operand *op)
     for (uint32_t i = 0; i < bits.len; i++)
         direct &= ~bits.data[i].value;
     buf_text(w->out, "target-flags(");
+    const MapValue *written =
+        UNLIKELY(w->older) ? int_map_find(&w->older->flag_texts, op->target_flags) : NULL;
+    if (written) {
+        buf_printf(w->out, "%.*s) ", STR_ARG(*(const Str *)written->constant));
+        return;
+    }
     const char *separator = direct ? ", " : "";
     if (direct)
         buf_str(w->out,

@@ -23,7 +23,8 @@ unsigned release_number(Release release);
 /* All zero reads and prints exactly as llc 22 does. */
 typedef struct {
     Release release;
-    bool upgrades; /* print LLVM 22's spellings instead of the file's */
+    bool is_stated; /* by the user, so nothing in the file can suggest another release */
+    bool upgrades;  /* print LLVM 22's spellings instead of the file's */
 } Dialect;
 
 /* How surely what was read comes from an older release. */

@@ -90,7 +90,9 @@ static uint32_t translate_constraint(const Parser *p, uint32_t head, uint32_t co
 
 bool older_translate_asm(Parser *p)
 {
-    if (p->older->operand_texts.len != p->operands.len)
+    Dialect dialect = p->older->dialect;
+    if ((dialect.is_stated && dialect.release == RELEASE_22) ||
+        p->older->operand_texts.len != p->operands.len)
         return true;
     for (uint32_t head = ASM_FIRST_GROUP_OPERAND;
          head < p->operands.len && operand_is_imm(&p->operands.data[head]);) {

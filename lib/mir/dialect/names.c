@@ -18,6 +18,13 @@ static OlderCache *open_cache(MirCache *cache)
     return cache->older;
 }
 
+void mir_cache_forget_dialect(MirCache *cache)
+{
+    cache->evidence = EVIDENCE_NONE;
+    if (cache->older)
+        cache->older->opcodes = (StrMap){0};
+}
+
 void older_cache_free(MirCache *cache)
 {
     if (cache->older)
@@ -54,13 +61,15 @@ static Str apply_rules(const Older *older, RenameRules rules, Str name, bool onl
 const InstrDesc *older_find_opcode(Older *older, const TargetTables *tables, Str name)
 {
     older->current.name = name;
+    older->operand_is_translated = false; /* only those after the opcode keep their spelling */
     if (!name.len)
         return NULL;
-    bool is_new;
-    MapValue *entry =
-        str_map_insert(&older->cache->arena, &open_cache(older->cache)->opcodes, name, &is_new);
-    if (!is_new)
+    StrMap *known = &open_cache(older->cache)->opcodes;
+    MapValue *entry = str_map_find(known, name);
+    if (entry)
         return entry->constant;
+    Arena *arena = &older->cache->arena;
+    entry = str_map_insert(arena, known, str_copy(arena, name), NULL);
     const InstrDesc *namesake = name_index_find(tables->instr_names, name);
     const InstrDesc *desc = name_index_find(
         tables->instr_names, apply_rules(older, older->hooks->opcode_rules, name, namesake));
@@ -127,12 +136,13 @@ const RegClass *older_find_class(const Older *older, const TargetTables *tables,
     return NULL;
 }
 
-bool older_find_target_flags(Older *older, const TargetTables *tables, Str written, uint32_t *flags)
+bool older_find_target_flags(Parser *p, Str written, uint32_t *flags)
 {
-    Str name = new_name(older, older->hooks->target_flags, written);
+    Str name = new_name(p->older, p->older->hooks->target_flags, written);
     if (!name.len)
         return false;
-    *flags = find_named_value(tables->direct_flags, name)->value;
-    older->operand_is_translated = true;
+    *flags = find_named_value(p->tables->direct_flags, name)->value;
+    int_map_insert(p->fn->arena, &p->older->flag_texts, *flags, NULL)->constant =
+        arena_copy(p->fn->arena, &written, sizeof written);
     return true;
 }

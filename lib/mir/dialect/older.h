@@ -18,6 +18,7 @@ typedef struct {
     Str name;
     Str all_operands; /* their text, if they cannot be translated back one by one */
     VEC(SpeltOperand) spelt;
+    bool has_newest_layout;
 } WrittenInstr;
 
 typedef struct {
@@ -33,6 +34,7 @@ typedef struct Older {
     IntMap first_with_opcode; /* the id of an instruction that shows how its name is written */
     NarrowedClass *narrowed;  /* by virtual register, for the first `num_narrowed` */
     uint32_t num_narrowed;
+    IntMap flag_texts;    /* by the value of target flags: a Str */
     IntMap pointer_texts; /* by the address of a memory operand: a Str, for typed pointers */
     bool wrote_debug_use, wrote_gained_operand;
 
@@ -67,8 +69,7 @@ const RegClass *older_find_class(const Older *older, const TargetTables *tables,
 const RegMask *older_find_mask(Older *older, const TargetTables *tables, Str name);
 bool older_has_custom_memory(const Older *older, Str name);
 /* `written` is all that stands between the parentheses. */
-bool older_find_target_flags(Older *older, const TargetTables *tables, Str written,
-                             uint32_t *flags);
+bool older_find_target_flags(Parser *p, Str written, uint32_t *flags);
 void older_cache_free(MirCache *cache);
 
 /* operands.c: false if the opcode's explicit operands are as they are today. */

@@ -37,15 +37,19 @@ void older_keep_spelling(Parser *p, uint32_t position)
     VEC_PUSH(p->fn->arena, &p->older->current.spelt, spelt);
 }
 
+/* Drops a comment that runs to the end of the line. */
+static Str without_remark(const char *start, const char *end)
+{
+    const char *at = start;
+    for (bool in_quotes = false; at != end && (in_quotes || *at != ';'); at++)
+        in_quotes ^= *at == '"';
+    return str_trim(str_between(start, at));
+}
+
 void older_end_operand(Parser *p, const char *start)
 {
     Older *older = p->older;
-    Str text = str_between(start, p->at);
-    /* A comment to the end of the line is no part of it. */
-    const char *remark = *p->at == '\n' ? memrchr(start, ';', text.len) : NULL;
-    if (remark && *start != '&')
-        text = str_between(start, remark);
-    VEC_PUSH(p->fn->arena, &older->operand_texts, str_trim(text));
+    VEC_PUSH(p->fn->arena, &older->operand_texts, without_remark(start, p->at));
     older->wrote_debug_use |= VEC_LAST(&p->operands).is_debug;
     if (older->operand_is_translated)
         older_keep_spelling(p, p->operands.len - 1);
@@ -128,6 +132,7 @@ static bool translate_layout(Parser *p, const char *start)
     if (layout.refusal && count != p->desc->num_operands)
         return fail_at(p, start, "%.*s cannot be translated: %s", STR_ARG(p->older->current.name),
                        layout.refusal);
+    p->older->current.has_newest_layout = count != expected;
     if (layout.refusal || (count != expected && expected <= p->desc->num_operands))
         return true;
     if (count != expected)

@@ -97,7 +97,8 @@ void older_write_instr(const Printer *w, const Instr *instr)
     if (written.all_operands.len) {
         push(&old, imm_operand(0), written.all_operands);
         next = instr->num_ops;
-    } else if (older_layout(older, instr->desc, &layout) && fits(&layout, instr)) {
+    } else if (!written.has_newest_layout && older_layout(older, instr->desc, &layout) &&
+               fits(&layout, instr)) {
         push_explicit(&old, &written, &layout, instr);
         next = desc.num_operands;
     }
