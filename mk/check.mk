@@ -25,8 +25,8 @@ run-tests: $(BUILD)/mirpass $(UNIT_TESTS)
 	$(LLVM_BIN)/lit -sv --no-progress-bar -Dtool=$(BUILD)/mirpass -Dllvm_bin=$(LLVM_BIN) \
 	    $(LIT_FLAGS) $(TESTS)
 
-$(UNIT_TESTS): $(BUILD)/%: $(BUILD)/test/unit/%.o $(BUILD)/libmirpass.a
-	@$(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBS)
+$(UNIT_TESTS): $(BUILD)/%: $(BUILD)/test/unit/%.o $(LIBRARY)
+	@$(LINK) -o $@ $^ $(LIBS)
 TEST_OBJECTS := $(call objects,$(call sources,test/unit test/fuzz))
 $(TEST_OBJECTS): | headers
 -include $(TEST_OBJECTS:.o=.d)

@@ -26,6 +26,6 @@ FUZZ_CC ?= $(LLVM_BIN)/clang
 PROPERTY_OBJECTS := $(call objects,test/fuzz/edit.c test/fuzz/properties.c) \
                     $(filter-out %/main.o,$(TOOL_OBJECTS))
 
-$(BUILD)/fuzzer: $(BUILD)/test/fuzz/fuzzer.o $(PROPERTY_OBJECTS) $(BUILD)/libmirpass.a
+$(BUILD)/fuzzer: $(BUILD)/test/fuzz/fuzzer.o $(PROPERTY_OBJECTS) $(LIBRARY)
 	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS)
 $(BUILD)/properties_test: $(PROPERTY_OBJECTS)

@@ -2,6 +2,8 @@
 
 enum {
     TAB_STOP = 8,
+    /* Of a longer line, only this much is quoted on each side of the caret. */
+    WIDEST_CONTEXT = 1000,
 };
 
 static uint32_t count_newlines(const char *text, SourceLoc from, SourceLoc to)
@@ -29,10 +31,10 @@ SourcePlace diag_place(Diag *diag, SourceLoc loc)
 }
 
 /* Tabs become spaces, so that the caret lines up however the terminal sets them. */
-static void quote_line(Buf *out, SourcePlace place)
+void diag_quote_line(Buf *out, SourcePlace place)
 {
-    size_t width = 0, caret = 0;
-    for (size_t at = 0; at < place.text.len; at++) {
+    size_t width = 0, caret = 0, end = MIN(place.text.len, place.column + WIDEST_CONTEXT);
+    for (size_t at = MAX(place.column, WIDEST_CONTEXT) - WIDEST_CONTEXT; at < end; at++) {
         char c = place.text.ptr[at];
         size_t count = c == '\t' ? TAB_STOP - width % TAB_STOP : 1;
         buf_repeat(out, c == '\t' ? (char)' ' : c, count);
@@ -57,7 +59,7 @@ void diag_report(Diag *diag, const char *label, SourceLoc loc, const char *forma
     buf_vprintf(out, format, args);
     buf_char(out, '\n');
     if (place.line)
-        quote_line(out, place);
+        diag_quote_line(out, place);
 }
 
 bool diag_error(Diag *diag, SourceLoc loc, const char *format, ...)

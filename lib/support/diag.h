@@ -20,6 +20,8 @@ typedef struct {
 } SourcePlace;
 
 SourcePlace diag_place(Diag *diag, SourceLoc loc);
+/* The line, and under it a caret at the column. */
+void diag_quote_line(Buf *out, SourcePlace place);
 
 /* "error: FILE:LINE:COLUMN: message", the source line and a caret; with NO_LOC, "error: FILE:
  * message". Always returns false, for `return diag_error(...)`. */
