@@ -1,7 +1,7 @@
 # The demo, the tests and the linters. Each first installs the Debian packages that it lacks, and only
 # then builds, in a make of its own.
 BUILD_PACKAGES := gcc make libc6-dev libyaml-dev libpcre2-dev
-TEST_PACKAGES := $(BUILD_PACKAGES) llvm-22 llvm-22-tools python3 diffutils graphviz
+TEST_PACKAGES := $(BUILD_PACKAGES) llvm-22 llvm-22-tools llvm-19 llvm-14 python3 diffutils graphviz
 SUBMAKE = $(MAKE)
 UNIT_TESTS := $(patsubst test/unit/%.c,$(BUILD)/%,$(wildcard test/unit/*.c))
 C_FILES = $(shell find lib targets tools test -name '*.[ch]' -not -path '*/Inputs/*')
