@@ -2,6 +2,7 @@
 
 #include "lib/ir/effects.h"
 #include "lib/ir/phys_regs.h"
+#include "lib/target/regs.h"
 
 typedef enum {
     SET_FLAGS = 1 << 0,
@@ -20,20 +21,51 @@ static void visit_reads(Instr *instr, LiveUnits *live, unsigned actions)
     }
 }
 
-static void remove_writes(const Instr *head, LiveUnits *live)
+/* The verifier lets $rax be read after a dead write of $eax, but only while no kill of $rax comes
+ * before them. */
+static bool is_read_under_wider_name(const LiveUnits *live, Reg reg)
+{
+    const Subtarget *st = live->fn->st;
+    FOR_EACH_UNIT(unit, st, reg)
+        if (!bitset_has(live->live, unit))
+            return false;
+    FOR_EACH_SUPERREG(super, st, reg)
+        if (reg_desc(st, super)->num_units == reg_desc(st, reg)->num_units)
+            return !reg_is_reserved(live->fn, reg);
+    return false;
+}
+
+static void remove_dead_writes(const Instr *head, LiveUnits *live)
 {
     FOR_EACH_IN_BUNDLE(instr, head) {
         FOR_EACH_OPERAND(op, instr) {
-            if (op->is_def && op->reg)
+            if (!op->is_dead || !op->reg)
+                continue;
+            if (!live->fn->llc_compat && is_read_under_wider_name(live, op->reg))
+                op->is_dead = false;
+            live_units_remove(live, op->reg);
+        }
+    }
+}
+
+static void remove_writes(const Instr *head, LiveUnits *live)
+{
+    bool has_dead = false;
+    FOR_EACH_IN_BUNDLE(instr, head) {
+        FOR_EACH_OPERAND(op, instr) {
+            has_dead |= op->is_dead;
+            if (op->is_def && op->reg && !op->is_dead)
                 live_units_remove(live, op->reg);
             else if (op->kind == OPERAND_REG_MASK)
                 live_units_remove_clobbered(live, op->mask);
         }
     }
+    if (has_dead)
+        remove_dead_writes(head, live);
 }
 
-/* A BUNDLE's operands sum up its members', so both carry the kill. llc leaves the flags of any
- * other head as they were before scheduling. */
+/* A BUNDLE's operands sum up its members', so both carry the kill. llc misses the reads that only
+ * a BUNDLE has, and leaves the flags of any other head as they were before scheduling. */
 static void visit_bundle(Instr *head, LiveUnits *live)
 {
     if (head->opcode == OP_BUNDLE)
@@ -46,6 +78,8 @@ static void visit_bundle(Instr *head, LiveUnits *live)
             visit_reads(member, live, SET_FLAGS | MAKE_LIVE);
     if (head->opcode != OP_BUNDLE)
         visit_reads(head, live, live->fn->llc_compat ? MAKE_LIVE : SET_FLAGS | MAKE_LIVE);
+    else if (!live->fn->llc_compat)
+        visit_reads(head, live, MAKE_LIVE);
 }
 
 void recompute_kill_flags(Block *block, LiveUnits *live)
