@@ -129,7 +129,7 @@ static PassResult eliminate_dead_instrs(const PassRun *run)
 const Pass dead_mi_pass = {
     .name = "dead-mi-elimination",
     .title = "Remove dead machine instructions",
-    .summary = "erase instructions whose results nothing reads",
+    .summary = "Erases instructions whose results nothing reads",
     .keeps_analyses = ANALYSES_OF_CFG,
     .skips_optnone = true,
     .run = eliminate_dead_instrs,

@@ -13,7 +13,7 @@ static PassResult run_verifier(const PassRun *run)
 const Pass machine_verifier_pass = {
     .name = "machineverifier",
     .title = "Verify generated machine code",
-    .summary = "check the code, and live intervals if an earlier pass has computed them",
+    .summary = "Checks the code, and live intervals if a pass has computed them",
     .keeps_analyses = ANALYSES_ALL,
     .run = run_verifier,
 };

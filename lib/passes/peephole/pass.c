@@ -140,7 +140,7 @@ static bool has_hooks(const Target *target)
 const Pass peephole_pass = {
     .name = "peephole-opt",
     .title = "Peephole Optimizations",
-    .summary = "shorten copy chains, fold constants and remove needless compares",
+    .summary = "Shortens copy chains, folds constants, removes needless compares",
     .needs_properties = PROPERTY_SSA,
     .keeps_analyses = ANALYSES_OF_CFG,
     .skips_optnone = true,

@@ -88,7 +88,7 @@ static PassResult run(const PassRun *run)
 const Pass si_fold_operands_pass = {
     .name = "si-fold-operands",
     .title = "SI Fold Operands",
-    .summary = "fold constants and copies into the instructions that read them",
+    .summary = "Folds constants and copies into the instructions that read them",
     .needs_properties = PROPERTY_SSA,
     .keeps_analyses = ANALYSES_OF_CFG,
     .skips_optnone = true,

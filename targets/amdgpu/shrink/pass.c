@@ -70,7 +70,7 @@ static PassResult shrink_function(const PassRun *run)
 const Pass si_shrink_instructions_pass = {
     .name = "si-shrink-instructions",
     .title = "SI Shrink Instructions",
-    .summary = "pick shorter encodings, or leave allocation hints that allow them",
+    .summary = "Picks shorter encodings, or leaves hints that allow them",
     .keeps_analyses = ANALYSES_OF_CFG,
     .skips_optnone = true,
     .run = shrink_function,
