@@ -77,6 +77,7 @@ struct Func {
     VEC(DebugSubstitution) debug_substitutions;
     bool uses_debug_instr_ref, exposes_returns_twice, has_inline_asm, has_eh_funclets;
     bool calls_eh_return, calls_unwind_init;
+    bool suits_passes;       /* the verifier has seen nothing for verify_pass_input to refuse */
     bool refers_to_metadata; /* some instruction may hold a node other than its location */
 
     const struct IrModule *module;

@@ -42,12 +42,25 @@ static bool has_needed_phys_result(const Sweep *sweep, const Instr *instr)
     return false;
 }
 
+/* A dead flag speaks for one def among several. On the only def, a read shows it to be wrong. */
+static bool is_read(const Func *fn, const Operand *def)
+{
+    const Instr *instr = operand_instr(def);
+    if (!def->is_dead)
+        return last_reader(fn, def->reg, instr);
+    FOR_EACH_LINKED(use, reg_only_def(fn, def->reg) ? def->next_ref : NULL, use->next_ref)
+    {
+        if (!use->is_debug && !use->is_undef && operand_instr(use) != instr)
+            return true;
+    }
+    return false;
+}
+
 /* Physical results aside. */
 static bool is_dead(const Func *fn, const Instr *instr)
 {
     FOR_EACH_OPERAND(op, instr) {
-        if (op->is_def && reg_is_virtual(op->reg) && !op->is_dead &&
-            last_reader(fn, op->reg, instr))
+        if (op->is_def && reg_is_virtual(op->reg) && is_read(fn, op))
             return false;
     }
     return instr->opcode == OP_LIFETIME_START || instr->opcode == OP_LIFETIME_END ||

@@ -12,25 +12,35 @@ static const char *const shapes[OP_G_ASSERT_SEXT] = {
     [OP_SUBREG_TO_REG] = "r.rs",
 };
 
-static void verify_shape(Verifier *v, const Instr *instr, const char *shape)
+static bool fits(const Subtarget *st, const Operand *op, char letter)
 {
-    for (const Operand *op = instr->ops; *shape; shape++, op++) {
-        if (*shape == 'r' && !operand_is_reg(op))
-            report_operand(v, op, "Expected a register operand.");
-        if (*shape == 's' && !operand_is_subreg_index(v->st, op))
-            report_operand(v, op, "Expected a subregister index.");
-    }
+    return letter == 'r' ? operand_is_reg(op) : letter != 's' || operand_is_subreg_index(st, op);
+}
+
+const Operand *find_misshapen_operand(const Instr *instr)
+{
+    const char *shape = instr->opcode < COUNT_OF(shapes) ? shapes[instr->opcode] : NULL;
+    for (const Operand *op = instr->ops; shape && *shape; shape++, op++)
+        if (!fits(instr_subtarget(instr), op, *shape))
+            return op;
+    return NULL;
 }
 
 uint32_t verify_pass_input(Func *fn)
 {
-    if (func_has(fn, PROPERTY_FAILED_ISEL))
+    if (fn->suits_passes || func_has(fn, PROPERTY_FAILED_ISEL))
         return 0;
     Verifier v = {.fn = fn, .st = fn->st};
     FOR_EACH_BLOCK(block, fn) {
-        FOR_EACH_INSTR(instr, block)
-            if (instr->opcode < COUNT_OF(shapes) && shapes[instr->opcode])
-                verify_shape(&v, instr, shapes[instr->opcode]);
+        FOR_EACH_INSTR(instr, block) {
+            const Operand *op = find_misshapen_operand(instr);
+            if (op) {
+                report_operand(&v, op,
+                               shapes[instr->opcode][op->position] == 'r'
+                                   ? "Expected a register operand."
+                                   : "Expected a subregister index.");
+            }
+        }
     }
     report_finish(&v);
     return v.num_findings;

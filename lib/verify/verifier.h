@@ -85,6 +85,9 @@ void verify_pseudo(Verifier *v, const Instr *instr);
 void verify_inline_asm(Verifier *v, const Instr *instr);
 void verify_statepoint(Verifier *v, const Instr *instr);
 
+/* pass_input.c: the first operand that no pass could make sense of, or NULL. */
+const Operand *find_misshapen_operand(const Instr *instr);
+
 /* generic/ */
 static inline bool opcode_is_generic(Opcode opcode)
 {

@@ -78,10 +78,12 @@ static void verify_opcode_rules(Verifier *v, const Instr *instr)
     const char *complaint = v->hooks->check_instr ? v->hooks->check_instr(instr) : NULL;
     if (complaint)
         report_instr(v, instr, complaint);
-    if (is_generic)
+    if (is_generic) {
         verify_generic_rules(v, instr);
-    else if (instr->opcode < OP_G_ASSERT_SEXT)
+    } else if (instr->opcode < OP_G_ASSERT_SEXT) {
         verify_pseudo(v, instr);
+        v->fn->suits_passes &= !find_misshapen_operand(instr);
+    }
 }
 
 static void verify_instr(Verifier *v, const Instr *instr, BlockProgress *progress)
@@ -201,6 +203,7 @@ uint32_t verify_function(Func *fn, const char *banner)
     if (func_has(fn, PROPERTY_FAILED_ISEL))
         return 0;
     size_t report_start = fn->diag->text.len;
+    fn->suits_passes = true;
     Verifier quick = verifier_create(fn, banner);
     verify_all(&quick, NULL);
     if (!quick.num_findings)
