@@ -26,8 +26,8 @@ void report_finish(Verifier *v)
     if (!v->num_findings || v->open_finding == NO_LOC)
         return;
     SourcePlace place = diag_place(diag, v->open_finding);
-    report_detail(v, "- source:      %s:%u:%u\n%.*s\n%*s", diag->source->name, place.line,
-                  place.column, STR_ARG(place.text), (int)place.column, "^");
+    report_detail(v, "- source:      %s:%u:%u", diag->source->name, place.line, place.column);
+    diag_quote_line(output(v), place);
     v->open_finding = NO_LOC;
 }
 
