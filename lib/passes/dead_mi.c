@@ -14,6 +14,7 @@ typedef struct {
     LiveUnits live;
     BitWord *passed;  /* by instruction id: swept, and no physical result of it is needed */
     InstrVec doubted; /* passed instructions that have since lost a reader */
+    RegVec thinned;   /* registers that have lost one def of several */
     bool changed;
     /* A read of a physical register has gone behind the sweep, which took it for needed. */
     bool must_repeat;
@@ -96,6 +97,8 @@ static void erase(Sweep *sweep, Instr *head)
         FOR_EACH_OPERAND(op, instr) {
             if (operand_is_use(op) && reg_is_virtual(op->reg))
                 doubt_defs(sweep, op->reg);
+            else if (operand_is_vreg(op) && reg_first_ref(sweep->fn, op->reg))
+                VEC_PUSH(sweep->fn->arena, &sweep->thinned, op->reg);
             else if (was_passed && operand_is_use(op) && op->reg)
                 sweep->must_repeat |= !reg_is_reserved(sweep->fn, op->reg);
         }
@@ -120,6 +123,31 @@ static void visit(Sweep *sweep, Instr *instr)
     }
 }
 
+static bool only_merges_lanes(const Func *fn, Reg reg)
+{
+    FOR_EACH_DEF(def, fn, reg) {
+        if (!operand_reads_reg(def))
+            return false;
+    }
+    return true;
+}
+
+/* A def of some lanes that stays for its side effects reads the others, which may have lost every
+ * def. llc leaves that read, and its verifier minds it outside the entry block. */
+static void mark_merges_undef(const Sweep *sweep)
+{
+    Func *fn = sweep->fn;
+    BitWord *done = bitset_create(fn->arena, fn->vregs.len);
+    VEC_FOR_EACH(reg, &sweep->thinned) {
+        if (!bitset_has(done, vreg_index(*reg)) && !last_reader(fn, *reg, NULL) &&
+            only_merges_lanes(fn, *reg)) {
+            FOR_EACH_DEF(def, fn, *reg)
+                def->is_undef = operand_instr(def)->block->number != 0;
+        }
+        bitset_add(done, vreg_index(*reg));
+    }
+}
+
 static PassResult eliminate_dead_instrs(const PassRun *run)
 {
     Func *fn = run->fn;
@@ -136,6 +164,8 @@ static PassResult eliminate_dead_instrs(const PassRun *run)
                 visit(&sweep, instr);
         }
     } while (sweep.must_repeat);
+    if (func_has(fn, PROPERTY_TRACKS_LIVENESS))
+        mark_merges_undef(&sweep);
     return sweep.changed ? PASS_CHANGED : PASS_UNCHANGED;
 }
 
