@@ -33,14 +33,28 @@ static Instr *last_reader(const Func *fn, Reg reg, const Instr *except)
     return NULL;
 }
 
-static bool has_needed_phys_result(const Sweep *sweep, const Instr *instr)
+/* Here and below the inside of a bundle counts too, since its head need not list every operand. */
+static bool has_needed_phys_result(const Sweep *sweep, const Instr *head)
 {
-    FOR_EACH_OPERAND(op, instr) {
-        if (op->is_def && reg_is_physical(op->reg) &&
-            (live_units_overlap(&sweep->live, op->reg) || reg_is_reserved(sweep->fn, op->reg)))
-            return true;
+    FOR_EACH_IN_BUNDLE(instr, head) {
+        FOR_EACH_OPERAND(op, instr) {
+            if (op->is_def && reg_is_physical(op->reg) &&
+                (live_units_overlap(&sweep->live, op->reg) || reg_is_reserved(sweep->fn, op->reg)))
+                return true;
+        }
     }
     return false;
+}
+
+static void step_back(Sweep *sweep, const Instr *head)
+{
+    live_units_step_back(&sweep->live, head);
+    FOR_EACH_IN_BUNDLE(instr, head->bundled_with_next ? head->next : NULL) {
+        FOR_EACH_OPERAND(op, instr) {
+            if (operand_reads_reg(op) && reg_is_physical(op->reg))
+                live_units_add(&sweep->live, op->reg, ALL_LANES);
+        }
+    }
 }
 
 /* A dead flag speaks for one def among several. On the only def, a read shows it to be wrong. */
@@ -58,14 +72,16 @@ static bool is_read(const Func *fn, const Operand *def)
 }
 
 /* Physical results aside. */
-static bool is_dead(const Func *fn, const Instr *instr)
+static bool is_dead(const Func *fn, const Instr *head)
 {
-    FOR_EACH_OPERAND(op, instr) {
-        if (op->is_def && reg_is_virtual(op->reg) && is_read(fn, op))
-            return false;
+    FOR_EACH_IN_BUNDLE(instr, head) {
+        FOR_EACH_OPERAND(op, instr) {
+            if (op->is_def && reg_is_virtual(op->reg) && is_read(fn, op))
+                return false;
+        }
     }
-    return instr->opcode == OP_LIFETIME_START || instr->opcode == OP_LIFETIME_END ||
-           instr_is_removable(instr);
+    return head->opcode == OP_LIFETIME_START || head->opcode == OP_LIFETIME_END ||
+           instr_is_removable(head);
 }
 
 static void doubt(Sweep *sweep, Instr *instr)
@@ -112,7 +128,7 @@ static void visit(Sweep *sweep, Instr *instr)
     if (is_needed || !is_dead(sweep->fn, instr)) {
         if (!is_needed)
             bitset_add(sweep->passed, instr->id);
-        live_units_step_back(&sweep->live, instr);
+        step_back(sweep, instr);
         return;
     }
     erase(sweep, instr);

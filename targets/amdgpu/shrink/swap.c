@@ -41,11 +41,20 @@ static bool names(const Operand *op, Place place)
     return operand_is_reg(op) && op->reg == place.reg && op->subreg == place.subreg;
 }
 
+static bool has_mask(const Instr *instr)
+{
+    for (uint32_t i = instr->desc->num_operands; i < instr->num_ops; i++)
+        if (instr->ops[i].kind == OPERAND_REG_MASK)
+            return true;
+    return false;
+}
+
 static bool is_register_move(const Instr *instr)
 {
     return (instr->opcode == OP_COPY || instr->opcode == AMDGPU_V_MOV_B32_e32 ||
             instr->opcode == AMDGPU_V_MOV_B16_t16_e32) &&
-           operand_is_reg(&instr->ops[1]) && !instr->bundled_with_prev && !instr->bundled_with_next;
+           operand_is_reg(&instr->ops[1]) && !instr->bundled_with_prev &&
+           !instr->bundled_with_next && !has_mask(instr);
 }
 
 static bool touches(const Subtarget *st, const Operand *op, Place place)
