@@ -2,6 +2,7 @@
 #include "gen/x86/opcodes.h"
 #include "lib/analysis/live_units.h"
 #include "lib/passes/coalescer/hooks.h"
+#include "targets/x86/load_fold.h"
 #include "targets/x86/target.h"
 
 /* MOV32r0 becomes an XOR, so it will not do where the flags may be wanted. */
@@ -27,4 +28,5 @@ static bool is_move(const Instr *instr)
 const CoalesceHooks x86_coalesce_hooks = {
     .substitute_def = substitute_def,
     .is_move = is_move,
+    .fold_load = x86_fold_load,
 };
