@@ -103,6 +103,12 @@ def compare_runs(tools: Tools, program: Program, name: str, ours: bytes,
     return Verdict.DIFFERS, f"the program prints {got.out!r}, not {wanted!r}\n{failure(got)}"
 
 
+def breaks_code(tools: Tools, program: Program, output: bytes) -> bool:
+    """Whether llc refuses what its own pass has made, as when it renames an implied register."""
+    return bool(tools.llvm("llc", pass_flags(program, "none"),
+                           readable_by_llc(program, output)).status)
+
+
 def check_pass(tools: Tools, program: Program, stage: str, name: str,
                mir: bytes) -> Iterator[Finding]:
     args = pass_flags(program, name)
@@ -123,7 +129,10 @@ def check_pass(tools: Tools, program: Program, stage: str, name: str,
     got = run([str(tools.mirpass), "-j1", "-llc-compat", *args], mir)
     difference = failure(got) if got.status else "\n".join(difflib.unified_diff(
         comparable(name, want), comparable(name, got), "llc", "mirpass", lineterm=""))
-    yield finding(Verdict.DIFFERS if difference else Verdict.AGREES, difference)
+    if difference and name not in (GRAPH, INTERVALS) and breaks_code(tools, program, want.out):
+        yield finding(Verdict.NO_REFERENCE)
+    else:
+        yield finding(Verdict.DIFFERS if difference else Verdict.AGREES, difference)
     if program.can_run and name in RESUMABLE:
         verdict, detail = compare_runs(tools, program, name, plain.out, mir)
         yield Finding(f"{name}, run", verdict, stage, mir, args, detail)

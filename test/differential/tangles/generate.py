@@ -158,7 +158,7 @@ class Tangle:
         """Before a branch backwards: writes the lanes that its target counts on."""
         for reg, lanes in wanted.items():
             if not lanes <= self.defined.get(reg, frozenset()):
-                self.lines.append(f"    {self.effect([f'implicit-def {self.write((reg, str()))}'])}")
+                self.lines.append("    " + self.effect([f"implicit-def {self.write((reg, ''))}"]))
 
     def body(self) -> None:
         count = self.rng.choice([1, 2, 3, 4, 5, 6, 8])
