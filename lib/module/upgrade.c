@@ -135,7 +135,8 @@ static bool rewrite_word(Upgrade *u, Buf *out, Cursor *c)
     } else if (str_is(word, "callbr") &&
                str_find((Str){c->at, strcspn(c->at, "\n")}, STR(" blockaddress("))) {
         return refuse(u, word.ptr, "LLVM 22 gives the targets of a callbr in another way");
-    } else if (ir_find_opcode(word, &opcode) && opcode != IR_OP_CALL && reach_operands(c)) {
+    } else if ((*c->at == ' ' || *c->at == '(') && ir_find_opcode(word, &opcode) &&
+               opcode != IR_OP_CALL && reach_operands(c)) {
         return rewrite_expression(u, out, c, word, opcode);
     } else {
         buf_str(out, word);

@@ -2,6 +2,10 @@
  * accepts keeps its meaning and pays nothing. */
 #include "tools/mirpass/dialect_choice.h"
 
+enum {
+    LARGEST_TEST = 256 << 10,
+};
+
 typedef struct {
     bool loads;
     AgeEvidence evidence;
@@ -25,9 +29,9 @@ typedef struct {
     uint32_t failed;
 } Search;
 
-/* Loads the failed function as `release` spells it and, if that works and `tries_all`, the others.
+/* Loads the failed function as `release` spells it and, if that works, the others.
  */
-static Trial try_release(Search *search, Release release, bool tries_all)
+static Trial try_release(Search *search, Release release)
 {
     Pipeline *pipeline = &search->pipeline;
     Worker *worker = &search->worker;
@@ -36,7 +40,7 @@ static Trial try_release(Search *search, Release release, bool tries_all)
     mir_cache_forget_dialect(&worker->cache);
     Func *fn;
     bool loads = !pipeline_load(pipeline, worker, search->failed, &fn);
-    for (uint32_t index = 0; loads && tries_all && index < pipeline->file.functions.len; index++)
+    for (uint32_t index = 0; loads && index < pipeline->file.functions.len; index++)
         loads = index == search->failed || !pipeline_load(pipeline, worker, index, &fn);
     worker->diag.text.len = 0;
     return (Trial){loads, worker->cache.evidence};
@@ -45,16 +49,14 @@ static Trial try_release(Search *search, Release release, bool tries_all)
 /* `printer` is the release that the keys point to. */
 static Release search_releases(Search *search, Release printer, AgeEvidence enough)
 {
-    /* Tests are often cut from an llc's output and then kept up by hand, so the keys of the oldest
-     * releases are no proof. */
     if (printer >= RELEASE_14) {
-        Trial trial = try_release(search, printer, false);
+        Trial trial = try_release(search, printer);
         if (trial.loads && trial.evidence == EVIDENCE_NAME)
             return printer;
     }
     Release to_blame = RELEASE_NONE;
     for (Release release = RELEASE_19; release != RELEASE_NONE; release--) {
-        Trial trial = try_release(search, release, true);
+        Trial trial = try_release(search, release);
         if (trial.loads && trial.evidence >= enough)
             return release;
         if (trial.evidence == EVIDENCE_NAME && (!to_blame || release == printer))
@@ -65,9 +67,17 @@ static Release search_releases(Search *search, Release printer, AgeEvidence enou
 
 bool find_older_release(const Pipeline *pipeline, uint32_t failed, Dialect *dialect)
 {
-    Release printer = release_of_printed(pipeline->file.functions.data[failed].document);
+    Str document = pipeline->file.functions.data[failed].document;
+    Release printer = release_of_printed(document);
     if (dialect->is_stated || printer == RELEASE_22)
         return false;
+    /* Tests are often cut from an llc's output and then kept up by hand, so their keys are only a
+     * hint. A large file is as llc printed it, and is not worth loading twice. */
+    if (printer >= RELEASE_14 && pipeline->file.source->text.len > LARGEST_TEST &&
+        str_find(document, STR("\n  savePoint:       '"))) {
+        dialect->release = printer;
+        return true;
+    }
     Search search = {.pipeline = *pipeline, .failed = failed};
     search.pipeline.file.arena = &search.formats;
     search.worker.diag.source = pipeline->file.source;

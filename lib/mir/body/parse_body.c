@@ -99,6 +99,17 @@ static bool check_block_texts(Parser *p)
     return true;
 }
 
+/* Typed pointers have stars too, but no slash stands before those. */
+static bool has_comment_opener(Str body)
+{
+    for (const char *star; (star = memchr(body.ptr, '*', body.len));) {
+        if (star != body.ptr && star[-1] == '/')
+            return true;
+        body = str_between(star + 1, str_end(body));
+    }
+    return false;
+}
+
 bool body_parse_blocks(BodyScope *scope, Str body)
 {
     if (!body.len)
@@ -107,7 +118,7 @@ bool body_parse_blocks(BodyScope *scope, Str body)
     start_line(p, body.ptr);
     if (!seek_token(p, p->end))
         return true;
-    bool may_have_comments = memchr(body.ptr, '*', body.len);
+    bool may_have_comments = has_comment_opener(body);
     while (p->at < p->end) {
         const char *label = p->at;
         if (!parse_label(p)) {

@@ -24,6 +24,9 @@ Release release_of_printed(Str document)
         {STR_INIT("\ncallSites:"), RELEASE_9},
         {STR_INIT("\nexposesReturnsTwice:"), RELEASE_8},
     };
+    const char *body = str_find(document, STR("\nbody:"));
+    if (body)
+        document = str_between(document.ptr, body);
     if (!str_find(document, STR("\nexposesReturnsTwice:")))
         return RELEASE_NONE;
     size_t at = 0;

@@ -62,7 +62,7 @@ static void hide_if_gained(const MirFile *file, GainedKeys keys, YamlField *fiel
         if (file->dialect.release > row->until || !str_is(field->key, row->key))
             continue;
         field->show = YAML_SHOW_UNLESS_EMPTY;
-        if (row->is_derived && !str_find(file->source->text, field->key))
+        if (row->is_derived && !file->dialect.upgrades && !str_find(file->source->text, field->key))
             field->applies = never;
     }
 }

@@ -77,6 +77,14 @@ static bool is_gained(const Older *older, const Instr *instr, const Operand *op)
     return false;
 }
 
+static bool has_gained(const Older *older, const Instr *instr)
+{
+    FOR_EACH_OPERAND(op, instr)
+        if (is_gained(older, instr, op))
+            return true;
+    return false;
+}
+
 void older_write_instr(const Printer *w, const Instr *instr)
 {
     Older *older = w->older;
@@ -87,18 +95,24 @@ void older_write_instr(const Printer *w, const Instr *instr)
     InstrDesc desc = *instr->desc;
     desc.name = written.name.len ? written.name : older_opcode_name(older, instr->desc);
 
-    uint32_t capacity = instr->num_ops + LAYOUT_CAPACITY, next = 0;
+    Layout layout = {0};
+    bool is_rearranged = !written.has_newest_layout && older_layout(older, instr->desc, &layout) &&
+                         fits(&layout, instr);
+    if (!is_rearranged && !written.all_operands.len && !written.spelt.len &&
+        str_equal(desc.name, instr->desc->name) && !has_gained(older, instr)) {
+        write_instr(w, instr);
+        return;
+    }
+    uint32_t capacity = instr->num_ops + (uint32_t)strlen(layout.operands) + 1, next = 0;
     StandIn old = {instr_create(instr->block, instr->opcode, capacity),
                    ARENA_ARRAY(arena, Str, capacity)};
     old.instr->flags = instr->flags;
     old.instr->extra = instr->extra;
     old.instr->desc = &desc;
-    Layout layout = {0};
     if (written.all_operands.len) {
         push(&old, imm_operand(0), written.all_operands);
         next = instr->num_ops;
-    } else if (!written.has_newest_layout && older_layout(older, instr->desc, &layout) &&
-               fits(&layout, instr)) {
+    } else if (is_rearranged) {
         push_explicit(&old, &written, &layout, instr);
         next = desc.num_operands;
     }
