@@ -92,30 +92,22 @@ static CallFrame follow_block(Verifier *v, const Block *block, CallFrame frame,
 }
 
 /* Each edge is checked from the end that the walk reaches last. */
-static void compare_with_neighbours(Verifier *v, const Block *block, const BlockFrames *frames)
+static void verify_edge(Verifier *v, const Block *block, const Block *other, bool is_pred,
+                        const BlockFrames *frames)
 {
-    const WalkStep *steps = v->walk.steps;
-    uint32_t here = block->number;
-    VEC_FOR_EACH(pred, &block->preds) {
-        uint32_t there = (*pred)->number;
-        if (steps[there].entered > steps[here].entered ||
-            frames_equal(frames[there].on_exit, frames[here].on_entry))
-            continue;
-        report_block(v, block, "The exit stack state of a predecessor is inconsistent.");
-        report_detail(v, "Predecessor %%bb.%u has exit state %s, while %%bb.%u has entry state %s.",
-                      there, describe_frame(v, frames[there].on_exit), here,
-                      describe_frame(v, frames[here].on_entry));
-    }
-    VEC_FOR_EACH(succ, &block->succs) {
-        uint32_t there = (*succ)->number;
-        if (steps[there].entered > steps[here].entered ||
-            frames_equal(frames[there].on_entry, frames[here].on_exit))
-            continue;
-        report_block(v, block, "The entry stack state of a successor is inconsistent.");
-        report_detail(v, "Successor %%bb.%u has entry state %s, while %%bb.%u has exit state %s.",
-                      there, describe_frame(v, frames[there].on_entry), here,
-                      describe_frame(v, frames[here].on_exit));
-    }
+    uint32_t here = block->number, there = other->number;
+    CallFrame own = is_pred ? frames[here].on_entry : frames[here].on_exit;
+    CallFrame theirs = is_pred ? frames[there].on_exit : frames[there].on_entry;
+    if (v->walk.steps[there].entered > v->walk.steps[here].entered || frames_equal(own, theirs))
+        return;
+    report_block(v, block,
+                 is_pred ? "The exit stack state of a predecessor is inconsistent."
+                         : "The entry stack state of a successor is inconsistent.");
+    report_detail(v,
+                  is_pred
+                      ? "Predecessor %%bb.%u has exit state %s, while %%bb.%u has entry state %s."
+                      : "Successor %%bb.%u has entry state %s, while %%bb.%u has exit state %s.",
+                  there, describe_frame(v, theirs), here, describe_frame(v, own));
 }
 
 static void verify_closed_at_return(Verifier *v, const Block *block, CallFrame frame)
@@ -138,7 +130,10 @@ void verify_call_frames(Verifier *v, const CallFrameInstrs *found)
         if (parent)
             own->on_entry = frames[parent->number].on_exit;
         own->on_exit = follow_block(v, block, own->on_entry, found);
-        compare_with_neighbours(v, block, frames);
+        VEC_FOR_EACH(pred, &block->preds)
+            verify_edge(v, block, *pred, true, frames);
+        VEC_FOR_EACH(succ, &block->succs)
+            verify_edge(v, block, *succ, false, frames);
         verify_closed_at_return(v, block, own->on_exit);
     }
 }

@@ -30,6 +30,7 @@ static void add_plan(Folder *folder, Plan plan)
         return;
     plan.previous = latest_plan(folder, plan.user);
     VEC_PUSH(arena, &folder->plans, plan);
+    VEC_RESERVE(arena, &folder->latest_plan, folder->fn->num_instr_ids);
     while (folder->latest_plan.len <= plan.user->id)
         VEC_PUSH(arena, &folder->latest_plan, 0);
     folder->latest_plan.data[plan.user->id] = folder->plans.len;
