@@ -3,6 +3,7 @@
  *     flags %0.subreg:class(tied-def N)(type)
  */
 #include "lib/mir/body/grammar.h"
+#include "lib/mir/body/spellings.h"
 #include "lib/mir/dialect/older.h"
 
 enum {
@@ -166,8 +167,9 @@ static bool parse_reg_type(Parser *p, const Operand *op)
     Type type;
     if (!parse_type(p, &type, MAX_REG_SCALAR_BITS))
         return op->is_def ? false : fail(p, "expected tied-def or low-level type after '('");
-    if (!reg_is_virtual(op->reg))
-        return fail(p, "unexpected type on physical register");
+    if (!reg_is_virtual(op->reg)) /* llc reads past the type of such a use */
+        return p->fn->llc_compat ? expect_char(p, ')')
+                                 : fail(p, "unexpected type on physical register");
     if (!expect_char(p, ')'))
         return false;
     VirtualReg *info = vreg_info(p->fn, op->reg);
@@ -217,6 +219,25 @@ static inline bool read_any_reg(Parser *p, Reg *reg)
     return eat_word(p, "_") || fail(p, "expected a register after register flags");
 }
 
+/* Where an opcode gives its two results one type, llc prints it only on the first, and then demands
+ * it on both. The cursor is at the equals sign. */
+COLD static bool share_first_type(Parser *p, const Operand *op)
+{
+    Parser ahead = *p;
+    if (p->operands.len != 2 || !operand_is_vreg(&p->operands.data[0]) || !eat_char(&ahead, '='))
+        return false;
+    while (find_word(peek_word(&ahead), instr_flag_words, NUM_INSTR_FLAG_WORDS) >= 0)
+        advance(&ahead, str_end(peek_word(&ahead)));
+    const InstrDesc *desc = name_index_find(p->tables->instr_names, peek_word(&ahead));
+    Type first = reg_type(p->fn, p->operands.data[0].reg), *own = &vreg_info(p->fn, op->reg)->type;
+    if (!desc || desc->num_defs != 2 || !(desc->flags & DESC_GENERIC) || !type_is_valid(first) ||
+        desc->operands[0].type != desc->operands[1].type ||
+        (type_is_valid(*own) && !type_equal(*own, first)))
+        return false;
+    *own = first;
+    return true;
+}
+
 bool parse_reg_operand(Parser *p, Operand *op, bool is_def)
 {
     const char *start = p->at;
@@ -234,7 +255,7 @@ bool parse_reg_operand(Parser *p, Operand *op, bool is_def)
         if (!parse_tie_or_type(p, op, start))
             return false;
     } else if (op->is_def && reg_is_virtual(op->reg) && !vreg_class(p->fn, op->reg) &&
-               scope_vreg_is_declared(p->scope, op->reg)) {
+               scope_vreg_is_declared(p->scope, op->reg) && !share_first_type(p, op)) {
         return fail(p, "generic virtual registers must have a type");
     }
     if (op->is_def && op->is_kill)
