@@ -35,6 +35,14 @@ static void add_spares(SlotIndexes *slots, const Block *block, uint32_t count)
         slots->entries[slots->num_entries++] = (SlotEntry){NULL, block->number, NO_SLOT};
 }
 
+static void note_slotless(SlotIndexes *slots, const Instr *instr)
+{
+    slots->has_debug_values |= instr_is_debug_value(instr);
+    FOR_EACH_OPERAND(op, instr)
+        if (!slots->misfit && operand_is_reg(op) && op->reg && (op->is_def || !op->is_debug))
+            slots->misfit = instr;
+}
+
 static void number_block(SlotIndexes *slots, const Block *block, uint32_t spares, uint32_t *number)
 {
     const Instr *terminator = spares ? block_first_terminator(block) : NULL;
@@ -44,8 +52,8 @@ static void number_block(SlotIndexes *slots, const Block *block, uint32_t spares
             add_spares(slots, block, spares);
         if (!instr->bundled_with_prev && !instr_is_debug_or_probe(instr))
             slot = add_entry(slots, block, instr, number);
-        else
-            slots->has_debug_values |= instr_is_debug_value(instr);
+        else if (instr_is_debug_or_probe(instr))
+            note_slotless(slots, instr);
         slots->of_instr.data[instr->id] = slot;
     }
     if (!terminator)
@@ -74,6 +82,14 @@ SlotIndexes *slot_indexes_of(Func *fn)
     slots->entries[slots->num_entries++] =
         (SlotEntry){NULL, fn->blocks.len ? fn->blocks.len - 1 : 0, number};
     return slots;
+}
+
+bool slots_suit_code(const SlotIndexes *slots)
+{
+    return !slots->misfit ||
+           diag_error(slots->fn->diag, slots->misfit->loc,
+                      "live intervals cannot be computed if a %.*s writes or needs a register",
+                      STR_ARG(slots->misfit->desc->name));
 }
 
 bool instr_has_slot(const SlotIndexes *slots, const Instr *instr)

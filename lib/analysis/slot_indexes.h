@@ -32,9 +32,12 @@ typedef struct SlotIndexes {
      */
     U32Vec of_instr;
     bool has_debug_values;
+    const Instr *misfit; /* one that has no slot, yet affects liveness; or NULL */
 } SlotIndexes;
 
 SlotIndexes *slot_indexes_of(Func *fn);
+/* False, after an error, if there is a misfit: live intervals cannot describe such code. */
+bool slots_suit_code(const SlotIndexes *slots);
 
 static inline SlotKind slot_kind(Slot slot)
 {

@@ -4,6 +4,8 @@
 
 static PassResult compute(const PassRun *run)
 {
+    if (!slots_suit_code(slot_indexes_of(run->fn)))
+        return PASS_FAILED;
     live_intervals_of(run->fn);
     return PASS_UNCHANGED;
 }
@@ -11,6 +13,8 @@ static PassResult compute(const PassRun *run)
 static PassResult print(const PassRun *run)
 {
     Func *fn = run->fn;
+    if (compute(run) == PASS_FAILED)
+        return PASS_FAILED;
     LiveIntervals *live = live_intervals_of(fn);
     buf_printf(&fn->diag->text, "Live intervals for machine function: %.*s:\n", STR_ARG(fn->name));
     live_intervals_print(&fn->diag->text, live);

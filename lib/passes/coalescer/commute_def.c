@@ -79,7 +79,7 @@ static void merge_defs(LiveRange *range, Slot from, Slot into)
 static void erase_if_identity(Coalescer *co, StuckCopy copy, Instr *user)
 {
     if (user == copy.instr || !instr_is_copy(user) || user->ops[0].reg != copy.dest->reg ||
-        user->ops[0].subreg)
+        user->ops[0].subreg || copy_has_side_defs(user))
         return;
     Slot def = instr_slot(co->slots, user) + SLOT_REG;
     if (!range_value_at(&copy.dest->range, def))

@@ -70,6 +70,10 @@ CopyOutcome coalesce_copy(Coalescer *co, Instr *copy)
     CopyPair pair;
     if (!move_decode(copy, &move))
         return COPY_SETTLED;
+    if (copy_has_side_defs(copy)) {
+        WHY_KEPT(co, "it also defines another register");
+        return keep(co, copy);
+    }
     if (!pair_from_move(co->fn, move, &pair)) {
         WHY_KEPT(co, "no register can be both %s and %s", part_text(co->fn, move.to),
                  part_text(co->fn, move.from));

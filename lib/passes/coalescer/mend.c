@@ -27,19 +27,12 @@ static LiveInterval *recompute(LiveIntervals *live, Reg vreg)
     return interval;
 }
 
-/* Most registers have one def, and nothing has happened to them but shrinking. */
-static bool is_above_suspicion(const Coalescer *co, const LiveInterval *interval)
-{
-    return !co->lost_defs && interval->range.values.len == 1 && !interval->subranges &&
-           vreg_index(interval->reg) < co->regs.len && !reg_state(co, interval->reg)->is_joined;
-}
-
 /* Appends to `undefined`, unless that is NULL, the registers that some path reads with no def. */
 static void mend_each(Coalescer *co, RegVec *undefined)
 {
     for (uint32_t index = 0; index < co->live->of_vreg.len; index++) {
         LiveInterval *interval = co->live->of_vreg.data[index];
-        if (!interval || is_above_suspicion(co, interval))
+        if (!interval)
             continue;
         if (!interval_is_sound(co, interval)) {
             co->lost_defs = true;

@@ -5,6 +5,17 @@
 #include "lib/target/classes.h"
 #include "lib/target/regs.h"
 
+bool copy_has_side_defs(const Instr *copy)
+{
+    Reg dest = copy->ops[0].reg;
+    if (copy->num_ops <= copy->desc->num_operands || instr_func(copy)->llc_compat)
+        return false;
+    FOR_EACH_OPERAND(op, copy)
+        if (op->is_def && op->reg != dest && (reg_is_virtual(dest) || reg_is_virtual(op->reg)))
+            return true;
+    return false;
+}
+
 bool move_decode(const Instr *instr, Move *move)
 {
     if (!instr || !instr_is_copy_like(instr))
@@ -85,7 +96,7 @@ bool pair_from_move(const Func *fn, Move move, CopyPair *pair)
 bool pair_dissolves(const CopyPair *pair, const Instr *instr)
 {
     Move move;
-    if (!move_decode(instr, &move))
+    if (!move_decode(instr, &move) || copy_has_side_defs(instr))
         return false;
     if (move.to.reg == pair->absorbed.reg)
         SWAP(move.to, move.from);

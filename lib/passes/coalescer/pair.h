@@ -15,6 +15,9 @@ typedef struct {
     RegPart to, from;
 } Move;
 
+/* Whether it also defines some other register, which erasing it would lose. llc erases it anyway.
+ */
+bool copy_has_side_defs(const Instr *copy);
 /* False for any other instruction, and for NULL. */
 bool move_decode(const Instr *instr, Move *move);
 

@@ -26,6 +26,8 @@ static void coalesce(Func *fn, LiveIntervals *live)
 static PassResult run_coalescer(const PassRun *run)
 {
     Func *fn = run->fn;
+    if (!slots_suit_code(slot_indexes_of(fn)))
+        return PASS_FAILED;
     LiveIntervals *live = live_intervals_of(fn);
     fn->properties &= ~(uint32_t)PROPERTY_SSA;
     /* After a longjmp, a joined register could hold the other one's value. */

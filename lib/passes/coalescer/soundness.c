@@ -61,7 +61,8 @@ static bool range_is_sound(Coalescer *co, const LiveRange *range, Reg vreg, Lane
             (slot_kind(segment->start) != SLOT_BASE && !(mark & START_EXPLAINED)) ||
             (slot_kind(segment->end) != SLOT_BASE && !(mark & END_EXPLAINED)))
             return false;
-        unplaced -= segment->start <= def && def < segment->end;
+        unplaced -= segment->start <= def && def < segment->end &&
+                    (value_is_phi(segment->value) || mark & START_EXPLAINED);
     }
     return !unplaced;
 }

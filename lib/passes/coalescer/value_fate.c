@@ -75,7 +75,8 @@ static Origin trace_origin(const ValueMap *map, const Verdict *verdict)
 
 static bool copies_same_value(const ValueMap *map, const Verdict *verdict)
 {
-    if (!instr_is_full_copy(verdict->instr) || map->pair->is_partial)
+    if (!instr_is_full_copy(verdict->instr) || map->pair->is_partial ||
+        copy_has_side_defs(verdict->instr))
         return false;
     Origin own = trace_origin(map, verdict);
     if (own.value == verdict->other->value && own.reg == verdict->other->side->part.reg)
