@@ -2,7 +2,6 @@
 # then builds, in a make of its own.
 BUILD_PACKAGES := gcc make libc6-dev libyaml-dev libpcre2-dev
 TEST_PACKAGES := $(BUILD_PACKAGES) llvm-22 llvm-22-tools llvm-19 llvm-14 python3 diffutils graphviz
-SUBMAKE = $(MAKE)
 UNIT_TESTS := $(patsubst test/unit/%.c,$(BUILD)/%,$(wildcard test/unit/*.c))
 C_FILES = $(shell find lib targets tools test -name '*.[ch]' -not -path '*/Inputs/*')
 CXX_FILES = $(wildcard tools/extract-tables/*.cpp)

@@ -7,7 +7,7 @@ COUNT ?= 2000
 differential-quick: COUNT = 120
 differential differential-quick:
 	@scripts/need-packages $(DIFFERENTIAL_PACKAGES)
-	@$(SUBMAKE) all
+	@$(MAKE) all
 	@PYTHONPATH=test python3 -B -m differential --tool $(BUILD)/mirpass --llvm-bin $(LLVM_BIN) \
 	    --cache $(BUILD)/differential/cache --failures $(BUILD)/differential/failures \
 	    --seed $(SEED) --count $(COUNT) --passes $(foreach pass,$(PASSES),'$(pass)') \
@@ -15,7 +15,7 @@ differential differential-quick:
 
 differential-tangles:
 	@scripts/need-packages $(BUILD_PACKAGES) python3 llvm-22
-	@$(SUBMAKE) all
+	@$(MAKE) all
 	@PYTHONPATH=test python3 -B -m differential.tangles --tool $(BUILD)/mirpass \
 	    --llc $(LLVM_BIN)/llc --failures $(BUILD)/differential/failures \
 	    --seed $(SEED) --count $(COUNT) --targets $(TARGETS)

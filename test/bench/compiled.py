@@ -58,7 +58,8 @@ class Workshop:
     def stop_before(self, machine: Machine, stage: str, module: Path, *flags: str) -> str:
         mir = output_of(self.llvm_bin / "llc", *machine.flags, *flags, f"-stop-before={stage}",
                         text=module.read_text())
-        # llc cannot read back PowerPC's conditional returns as it prints them.
+        # llc cannot read back its own scavengeFI, or PowerPC's conditional returns.
+        mir = re.sub(r"  scavengeFI: .*\n", "", mir)
         return re.sub(r"(BCC?LRn? .*implicit \$lr)8", r"\1", mir)
 
     def module(self, machine: Machine, stage: str, debug: bool) -> Path:
