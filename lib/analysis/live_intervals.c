@@ -13,7 +13,7 @@ void gather_defs(LiveIntervals *live, Reg reg, LaneMask lanes)
             VEC_PUSH(live->fn->arena, &live->scratch->defs, def_slot(live->slots, def));
 }
 
-static Slot read_slot(const SlotIndexes *slots, const Operand *op)
+Slot operand_read_slot(const SlotIndexes *slots, const Operand *op)
 {
     const Instr *instr = operand_instr(op);
     if (instr_is_phi(instr) && op->position + 1U < instr->num_ops && op[1].kind == OPERAND_BLOCK)
@@ -33,7 +33,7 @@ void gather_uses(LiveIntervals *live, Reg reg, LaneMask lanes)
         if (!operand_reads_reg(op) || (op->is_def && lanes != ALL_LANES))
             continue;
         if (!op->subreg || (subreg_lanes(live->fn->st, op->subreg) & lanes))
-            VEC_PUSH(live->fn->arena, &live->scratch->uses, read_slot(live->slots, op));
+            VEC_PUSH(live->fn->arena, &live->scratch->uses, operand_read_slot(live->slots, op));
     }
 }
 
@@ -107,9 +107,13 @@ static void divide_lanes(LiveIntervals *live, LiveInterval *interval)
 
 void interval_flag_unreached_reads(const LiveIntervals *live, const LiveInterval *interval)
 {
+    /* A generic register may not carry the flag. */
+    if (type_is_valid(vreg_info(live->fn, interval->reg)->type))
+        return;
     FOR_EACH_REF(op, live->fn, interval->reg)
         if (!op->is_debug && operand_reads_reg(op))
-            op->is_undef = !range_value_before(&interval->range, read_slot(live->slots, op));
+            op->is_undef =
+                !range_value_before(&interval->range, operand_read_slot(live->slots, op));
 }
 
 /* Builds one of the interval's ranges from the defs that have been gathered. */

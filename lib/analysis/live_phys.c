@@ -189,3 +189,16 @@ void units_remove_def(LiveIntervals *live, Reg reg, Slot def)
             range_remove_value(range, value);
     }
 }
+
+void units_forget_reads(LiveIntervals *live, Reg reg)
+{
+    FOR_EACH_UNIT(unit, live->fn->st, reg) {
+        LiveRange *range = unit_range_find(live, (RegUnit)unit);
+        if (!range || unit_is_reserved(live->fn, (RegUnit)unit))
+            continue;
+        VEC_FOR_EACH(segment, &range->segments)
+            if (segment->start == segment->value->def)
+                VEC_PUSH(live->fn->arena, &live->scratch->defs, segment->start);
+        range_from_defs(live, range);
+    }
+}

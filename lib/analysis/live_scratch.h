@@ -61,6 +61,8 @@ void range_sort_segments(LiveIntervals *live, LiveRange *range);
 
 /* Gives the empty `range` a dead value for each instruction in LiveScratch.defs, in that order. */
 void range_from_defs(LiveIntervals *live, LiveRange *range);
+/* Where the value that `op` reads must last to: for a PHI, the end of the predecessor. */
+Slot operand_read_slot(const SlotIndexes *slots, const Operand *op);
 /* Appends the defs of `reg` that write any of `lanes` to LiveScratch.defs. */
 void gather_defs(LiveIntervals *live, Reg reg, LaneMask lanes);
 /* Appends the places that read any of `lanes` to LiveScratch.uses, and clears the kill flags of

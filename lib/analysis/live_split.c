@@ -63,6 +63,8 @@ static const LiveValue *operand_value(SlotIndexes *slots, const LiveRange *range
     const Instr *instr = operand_instr(op);
     if (instr_is_debug(instr))
         return passage_live_out(range_passage(range, slot_before_debug(slots, instr)));
+    if (instr_is_phi(instr) && !op->is_def)
+        return range_value_before(range, operand_read_slot(slots, op));
     LivePassage passage = range_passage(range, instr_slot(slots, instr));
     /* A partial def may claim to read a register that has lost its value. */
     bool reads = operand_reads_reg(op) && (passage.in || !op->is_def);

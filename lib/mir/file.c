@@ -75,18 +75,31 @@ static bool find_name(const MirFile *file, MirFunction *entry)
     return ok;
 }
 
-static const IrGlobal *find_ir_function(const MirFile *file, Str name)
-{
-    if (!file->has_module)
-        return ir_module_add_function(file->module, name);
-    const IrGlobal *global = ir_find_global(file->module, name);
-    return global && global->kind == IR_GLOBAL_FUNCTION ? global : NULL;
-}
-
 static bool gets_code(const IrGlobal *global)
 {
     return global->kind == IR_GLOBAL_FUNCTION && global->is_definition &&
            global->linkage != IR_LINKAGE_AVAILABLE_EXTERNALLY;
+}
+
+/* llc prints `name: ''` for each unnamed function, in the module's order, and cannot read that. */
+static const IrGlobal *next_unnamed_function(const MirFile *file, uint32_t *position)
+{
+    while (*position < ir_num_globals(file->module)) {
+        const IrGlobal *global = ir_global_at(file->module, (*position)++);
+        if (gets_code(global) && !global->value.name.len)
+            return global;
+    }
+    return NULL;
+}
+
+static const IrGlobal *find_ir_function(const MirFile *file, Str name, uint32_t *unnamed_position)
+{
+    if (!file->has_module)
+        return ir_module_add_function(file->module, name);
+    if (!name.len && !file->options.llc_compat)
+        return next_unnamed_function(file, unnamed_position);
+    const IrGlobal *global = ir_find_global(file->module, name);
+    return global && global->kind == IR_GLOBAL_FUNCTION ? global : NULL;
 }
 
 static void order_output(MirFile *file)
@@ -119,9 +132,10 @@ void mir_file_list_functions(MirFile *file, const MirReadOptions *options)
 {
     file->options = *options;
     file->format = file->newest_format = document_format(file->arena, options->target->func_info);
+    uint32_t unnamed_position = 0;
     VEC_FOR_EACH(entry, &file->functions)
         if (find_name(file, entry))
-            entry->ir_function = find_ir_function(file, entry->name);
+            entry->ir_function = find_ir_function(file, entry->name, &unnamed_position);
     order_output(file);
     const SubtargetSpec *spec = &options->spec;
     IrTarget target = {

@@ -210,13 +210,18 @@ void ir_scan_body(IrBody *body)
     bool by_lines = body->module->is_printed && s.c.at < s.c.end && *s.c.at == '\n';
     while (cursor_peek(&s.c)) {
         const char *start = s.c.at;
-        if (by_lines && *start == '#') {
+        bool is_record = by_lines && *start == '#';
+        if (is_record)
             end_previous(&s, start);
-        } else if (scan_item(&s) || !by_lines) {
+        else if (scan_item(&s) || !by_lines)
             continue;
-        }
-        s.c.at = start;
-        cursor_skip_line(&s.c);
+        Cursor next_line = s.c;
+        next_line.at = start;
+        cursor_skip_line(&next_line);
+        /* The banner also stands over modules that people wrote or edited. */
+        if (is_record ||
+            (s.c.at <= next_line.at && !memchr(s.c.at, '=', (size_t)(next_line.at - s.c.at))))
+            s.c = next_line;
     }
     end_previous(&s, s.c.end);
 }

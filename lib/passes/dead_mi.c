@@ -139,10 +139,19 @@ static void visit(Sweep *sweep, Instr *instr)
     }
 }
 
+static bool merges_lanes(const Instr *instr, Reg reg)
+{
+    FOR_EACH_OPERAND(op, instr) {
+        if (op->is_def && op->reg == reg && operand_reads_reg(op))
+            return true;
+    }
+    return false;
+}
+
 static bool only_merges_lanes(const Func *fn, Reg reg)
 {
     FOR_EACH_DEF(def, fn, reg) {
-        if (!operand_reads_reg(def))
+        if (!merges_lanes(operand_instr(def), reg))
             return false;
     }
     return true;
@@ -158,7 +167,7 @@ static void mark_merges_undef(const Sweep *sweep)
         if (!bitset_has(done, vreg_index(*reg)) && !last_reader(fn, *reg, NULL) &&
             only_merges_lanes(fn, *reg)) {
             FOR_EACH_DEF(def, fn, *reg)
-                def->is_undef = operand_instr(def)->block->number != 0;
+                def->is_undef = def->subreg && operand_instr(def)->block->number != 0;
         }
         bitset_add(done, vreg_index(*reg));
     }

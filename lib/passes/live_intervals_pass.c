@@ -24,7 +24,7 @@ static PassResult print(const PassRun *run)
 const Pass live_intervals_pass = {
     .name = "liveintervals",
     .title = "Live Interval Analysis",
-    .summary = "compute live intervals, for later passes or the verifier",
+    .summary = "Computes live intervals, for later passes or the verifier",
     .keeps_analyses = ANALYSES_ALL,
     .run = compute,
 };
@@ -32,7 +32,7 @@ const Pass live_intervals_pass = {
 const Pass print_live_intervals_pass = {
     .name = "print<live-intervals>",
     .title = "LiveIntervalsPrinterPass",
-    .summary = "print live intervals to standard error",
+    .summary = "Prints live intervals to standard error",
     .keeps_analyses = ANALYSES_ALL,
     .run = print,
 };

@@ -77,7 +77,7 @@ static void require(const Trial *trial, bool holds, const char *property, Str de
 }
 
 /* The flags of a later reading: -upgrade has done its work, and a guess needs the RUN line. */
-static Result reload(Trial *trial, Options options, Str printed)
+static Result read_again(Trial *trial, Options options, Str printed)
 {
     if (options.upgrade)
         options.from_release = RELEASE_NONE;
@@ -85,8 +85,13 @@ static Result reload(Trial *trial, Options options, Str printed)
     Str rest = trial->input;
     Str first_line = str_split(&rest, '\n');
     if (str_starts_with(first_line, STR("#")))
-        printed = str_format(&trial->arena, "%.*s\n%s", STR_ARG(first_line), printed.ptr);
-    Result again = run(trial, options, STR("none"), printed);
+        printed = str_format(&trial->arena, "%.*s\n%.*s", STR_ARG(first_line), STR_ARG(printed));
+    return run(trial, options, STR("none"), printed);
+}
+
+static Result reload(Trial *trial, Options options, Str printed)
+{
+    Result again = read_again(trial, options, printed);
     require(trial, !again.outcome, "the output loads", again.messages);
     return again;
 }
@@ -129,10 +134,33 @@ bool check_printing(Str input)
     return !first.outcome;
 }
 
+/* Some rules apply only once SSA form has ended, and the input may break those already. */
+static bool verifies_outside_ssa(Trial *trial, Str printed)
+{
+    const Str claim = STR("\nisSSA:           true"), denial = STR("\nisSSA:           false");
+    Buf text = {0};
+    for (const char *at; (at = str_find(printed, claim));) {
+        buf_str(&text, str_between(printed.ptr, at));
+        buf_str(&text, denial);
+        printed = str_between(at + claim.len, str_end(printed));
+    }
+    buf_str(&text, printed);
+    bool verifies = !read_again(trial, trial->options, buf_view(&text)).outcome;
+    buf_free(&text);
+    return verifies;
+}
+
 static void check_pass(Trial *trial, Str pass, Str unchanged)
 {
+    bool coalesces = str_is(pass, "register-coalescer");
+    if (coalesces && !verifies_outside_ssa(trial, unchanged))
+        return;
     Options options = trial->options;
     options.verify = true;
+    /* Intervals show the verifier more faults of the input. Such input need only give code that
+     * loads. */
+    if (coalesces || str_is(pass, "liveintervals"))
+        options.verify = !run(trial, options, STR("liveintervals"), trial->input).outcome;
     if (trial->input.len % 4 == 0) {
         options.explain = STR("");
         options.print_after_all = true;

@@ -288,7 +288,8 @@ static bool parse_word_operand(Parser *p, Operand *op)
 /* `!...` and `<...>`. */
 static bool parse_bracketed_operand(Parser *p, Operand *op)
 {
-    if (at_metadata_ref(p) || is_word(p->at, "!DIExpression")) {
+    if (at_metadata_ref(p) || is_word(p->at, "!DIExpression") ||
+        (is_word(p->at, "!DILocation") && !p->fn->llc_compat)) {
         op->kind = OPERAND_METADATA;
         return parse_metadata(p, &op->metadata);
     }

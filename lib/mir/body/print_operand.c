@@ -124,6 +124,18 @@ static inline void write_reg_flags(Buf *out, const Operand *op, bool leads)
         buf_text(out, "renamable ");
 }
 
+/* A named register has no row in `registers`, so llc loses its class if no def stands before `=`.
+ */
+COLD static bool would_lose_class(const Func *fn, const Operand *op)
+{
+    if (!op->is_def || fn->llc_compat)
+        return false;
+    FOR_EACH_DEF(def, fn, op->reg)
+        if (!def->is_implicit && def->position < operand_instr(def)->desc->num_defs)
+            return false;
+    return true;
+}
+
 void write_reg_operand(const Printer *w, const Operand *op, RegContext context)
 {
     Buf *out = w->out;
@@ -140,7 +152,8 @@ void write_reg_operand(const Printer *w, const Operand *op, RegContext context)
         buf_str(out, w->tables->subregs[op->subreg].name);
     }
     /* The class is said where the register is defined, or everywhere if it never is. */
-    if (info && (context.leads || !ref_if_def(info->refs) || w->is_dump)) {
+    if (info && (context.leads || !ref_if_def(info->refs) || w->is_dump ||
+                 (UNLIKELY(info->name.len) && would_lose_class(w->fn, op)))) {
         buf_char(out, ':');
         print_class_or_bank(out, w->fn, op->reg);
     }

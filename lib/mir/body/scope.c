@@ -71,7 +71,10 @@ Reg scope_named_vreg(BodyScope *scope, Str name, SourceLoc loc)
     MapValue *entry = str_map_insert(scope->fn->arena, &scope->named_vregs, name, &added);
     if (added) {
         entry->number = create_undeclared(scope, loc);
-        vreg_info(scope->fn, (Reg)entry->number)->name = name;
+        /* With a subregister index, these would read back as something else. */
+        bool is_prefix = str_is(name, "subreg") || str_is(name, "ir") || str_is(name, "ir-block");
+        if (!is_prefix || scope->fn->llc_compat)
+            vreg_info(scope->fn, (Reg)entry->number)->name = name;
     }
     return (Reg)entry->number;
 }

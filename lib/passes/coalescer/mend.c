@@ -32,7 +32,8 @@ static void mend_each(Coalescer *co, RegVec *undefined)
 {
     for (uint32_t index = 0; index < co->live->of_vreg.len; index++) {
         LiveInterval *interval = co->live->of_vreg.data[index];
-        if (!interval)
+        /* A generic register may not be marked undefined. */
+        if (!interval || type_is_valid(vreg_info(co->fn, interval->reg)->type))
             continue;
         if (!interval_is_sound(co, interval)) {
             co->lost_defs = true;

@@ -45,7 +45,7 @@ static PassResult run_coalescer(const PassRun *run)
 const Pass register_coalescer_pass = {
     .name = "register-coalescer",
     .title = "Register Coalescer",
-    .summary = "remove copies by joining registers or repeating cheap defs",
+    .summary = "Removes copies by joining registers or repeating cheap defs",
     .clears_properties = PROPERTY_SSA,
     .keeps_analyses = ANALYSES_ALL,
     .run = run_coalescer,

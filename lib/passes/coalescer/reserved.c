@@ -81,6 +81,8 @@ bool join_reserved(Coalescer *co, const CopyPair *pair, Instr *copy)
     REMARK(copy, "joined", "%s is now %s, which is reserved", reg_text(co->fn, vreg, 0),
            reg_text(co->fn, reg, 0));
     erase_instr(co, copy);
+    /* A constant register may have a half that is not reserved, whose range ended at the copy. */
+    units_forget_reads(co->live, reg);
     rewrite_register(co, vreg, pair->kept);
     interval_forget(co->live, vreg);
     return true;
