@@ -40,7 +40,8 @@ check-threads:
 
 lint:
 	@scripts/need-packages $(BUILD_PACKAGES) clang-format-22 clang-tidy-22 llvm-22-dev flake8 mypy
-	clang-format-22 --dry-run -Werror $(C_FILES) $(CXX_FILES)
+	@echo clang-format
+	@clang-format-22 --dry-run -Werror $(C_FILES) $(CXX_FILES)
 	@$(MAKE) tidy
 	flake8 $(PYTHON_FILES)
 	mypy --strict --cache-dir=$(BUILD)/mypy $(filter-out test/lit.cfg.py,$(PYTHON_FILES))

@@ -224,6 +224,7 @@ static void extractFacts(const TargetContext &target, const MCInstrInfo &instrs,
     std::vector<int64_t> page;
     for (unsigned opcode = 0; opcode < instrs.getNumOpcodes(); opcode++) {
         std::vector<int64_t> positions;
+        positions.reserve(std::size(names));
         for (const OpName name : names)
             positions.push_back(getNamedOperandIdx(opcode, name) + 1);
         const MCInstrDesc &desc = instrs.get(opcode);

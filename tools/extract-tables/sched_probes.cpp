@@ -38,9 +38,9 @@ static bool setReg(MachineInstr &instr, unsigned position, Register reg)
 
 static Probes x86Probes(const TargetContext &target)
 {
-    std::vector<Register> distinct;
-    for (unsigned position = 0; position < 16; position++)
-        distinct.push_back(registerNamed(target, "R" + std::to_string(8 + position)));
+    std::vector<Register> distinct(16);
+    for (unsigned position = 0; position < distinct.size(); position++)
+        distinct[position] = registerNamed(target, "R" + std::to_string(8 + position));
     auto isLea = [&target](unsigned opcode) {
         return target.machine.subtarget->getInstrInfo()->getName(opcode).starts_with("LEA");
     };
