@@ -1,5 +1,6 @@
 """extreme.py NAME: prints an input far beyond real use."""
 import sys
+from collections.abc import Callable
 
 DEPTH = 100000
 
@@ -21,7 +22,7 @@ def chain(template: str) -> str:
     return "\n  ".join(template.format(n=n, next=n + 1) for n in range(DEPTH))
 
 
-INPUTS = {
+INPUTS: dict[str, Callable[[], str]] = {
     "register": lambda: function("bb.0:\n    %4000000000:gr32 = IMPLICIT_DEF"),
     "register-row": lambda: function("bb.0:", "hasFakeUses: false\nregisters:\n"
                                      "  - { id: 4000000000, class: gr32 }\n"),

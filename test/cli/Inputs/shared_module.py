@@ -30,6 +30,6 @@ body: |
   bb.0:
     MOV32mi $rdi, 1, $noreg, 4, $noreg, 1 :: (store (s32) into %ir.field, !tbaa !6)
     $eax = MOV32rm $rip, 1, $noreg, @g, $noreg :: (load (s32) from @g, !tbaa !6)
-    MOV32mr $rsi, 1, $noreg, 0, $noreg, $eax :: (store (s32) into `ptr getelementptr (i8, ptr @h, i64 4)`)
+    MOV32mr $rsi, 1, _, 0, _, $eax :: (store (s32) into `ptr getelementptr (i8, ptr @h, i64 4)`)
     RET64 debug-location !DILocation(line: 1, scope: !{10 + n})
 ...""")
