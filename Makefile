@@ -10,7 +10,7 @@ LLVM_BIN ?= /usr/lib/llvm-22/bin
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2
 LANGUAGE := -std=c17 -D_GNU_SOURCE -DMIRPASS_VERSION='"$(VERSION)"' -I. -I$(BUILD)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fno-pie -pthread $(CPPFLAGS) $(CFLAGS)
-LINK = $(CC) -no-pie -pthread $(CFLAGS) $(LINK_MODE) $(LDFLAGS)
+LINK = $(CC) -pthread $(CFLAGS) $(LINK_MODE) $(LDFLAGS)
 LIBS := -lyaml -lpcre2-8
 MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 

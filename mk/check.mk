@@ -31,11 +31,11 @@ $(TEST_OBJECTS): | headers
 -include $(TEST_OBJECTS:.o=.d)
 
 check-sanitized:
-	@$(MAKE) check BUILD=$(BUILD)/sanitized LINK_MODE= CFLAGS='-O1 -g1 $(SANITIZERS)' \
+	@$(MAKE) check BUILD=$(BUILD)/sanitized LINK_MODE=-no-pie CFLAGS='-O1 -g1 $(SANITIZERS)' \
 	    LIT_FLAGS=-Dsanitizer=address
 
 check-threads:
-	@$(MAKE) check BUILD=$(BUILD)/threads LINK_MODE= CFLAGS='-O1 -g1 -fsanitize=thread' \
+	@$(MAKE) check BUILD=$(BUILD)/threads LINK_MODE=-no-pie CFLAGS='-O1 -g1 -fsanitize=thread' \
 	    LIT_FLAGS=-Dsanitizer=thread TESTS='test/cli/workers.test test/golden'
 
 lint:

@@ -17,7 +17,7 @@ fuzz-passes: fuzzer
 
 fuzzer:
 	@scripts/need-packages $(BUILD_PACKAGES) clang-22 libclang-rt-22-dev llvm-22 python3
-	@$(MAKE) $(FUZZ)/fuzzer BUILD=$(FUZZ) CC='$(FUZZ_CC)' LINK_MODE= \
+	@$(MAKE) $(FUZZ)/fuzzer BUILD=$(FUZZ) CC='$(FUZZ_CC)' LINK_MODE=-no-pie \
 	    CFLAGS='-O1 -g1 $(SANITIZERS) -fsanitize=fuzzer-no-link'
 	@mkdir -p $(FUZZ)/parsers $(FUZZ)/passes
 	@python3 -B test/fuzz/seeds.py $(FUZZ)/seeds $(FUZZ_SEEDS)
