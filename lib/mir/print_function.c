@@ -9,6 +9,8 @@
 #include "lib/mir/yaml/write.h"
 #include "lib/module/constant.h"
 
+#include <ctype.h>
+
 typedef struct {
     const Func *fn;
     const MirPrintOptions *options;
@@ -35,21 +37,65 @@ static DocRegister register_row(const Func *fn, uint32_t index)
     return row;
 }
 
+/* Where a row stands in the output. The rows are a third of a large file, and most differ from an
+ * earlier one only in their id. */
+typedef struct {
+    const VirtualReg *vreg;
+    uint64_t id_limit; /* from here on ids have more digits, which may move a line break */
+    size_t start, id_start, id_end, end;
+} WrittenRow;
+
+static bool can_repeat(const WrittenRow *row, const VirtualReg *vreg, uint32_t index)
+{
+    const VirtualReg *model = row->vreg;
+    return index < row->id_limit && vreg->rc == model->rc && vreg->bank == model->bank &&
+           vreg->hint == model->hint && vreg->hint_kind == model->hint_kind &&
+           vreg->target_flags == model->target_flags;
+}
+
+static void repeat_row(Buf *out, const WrittenRow *row, uint32_t index)
+{
+    buf_reserve(out, row->end - row->start + sizeof(uint64_t));
+    buf_str(out, (Str){out->data + row->start, row->id_start - row->start});
+    buf_u64(out, index);
+    buf_str(out, (Str){out->data + row->id_end, row->end - row->id_end});
+}
+
+static WrittenRow write_row(YamlWriter *writer, const YamlType *type, const Func *fn,
+                            uint32_t index)
+{
+    const Buf *out = writer->out;
+    WrittenRow written = {.vreg = &fn->vregs.data[index], .id_limit = 1, .start = out->len};
+    DocRegister row = register_row(fn, index);
+    yaml_write_list_item(writer, type, &row);
+    written.end = out->len;
+    for (written.id_start = written.start; !isdigit(out->data[written.id_start]);)
+        written.id_start++;
+    for (written.id_end = written.id_start; isdigit(out->data[written.id_end]); written.id_end++)
+        written.id_limit *= 10;
+    return written;
+}
+
 void document_write_registers(YamlWriter *writer, const YamlField *field, const void *record)
 {
     (void)record;
     const Func *fn = ((const Printing *)writer->context)->fn;
     bool is_empty = true;
+    WrittenRow latest[16] = {0}; /* by class */
     uint32_t count =
         writer->layout == YAML_LAYOUT_MINIMAL ? minimal_register_rows(fn) : fn->vregs.len;
     for (uint32_t index = 0; index < count; index++) {
-        if (fn->vregs.data[index].name.len)
+        const VirtualReg *vreg = &fn->vregs.data[index];
+        if (vreg->name.len)
             continue;
         if (is_empty)
             yaml_write_key(writer, field);
         is_empty = false;
-        DocRegister row = register_row(fn, index);
-        yaml_write_list_item(writer, field->type->item, &row);
+        WrittenRow *like = &latest[vreg->rc ? vreg->rc->id % COUNT_OF(latest) : 0];
+        if (can_repeat(like, vreg, index))
+            repeat_row(writer->out, like, index);
+        else
+            *like = write_row(writer, field->type->item, fn, index);
     }
     if (is_empty && writer->layout == YAML_LAYOUT_FULL) {
         yaml_write_key(writer, field);

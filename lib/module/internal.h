@@ -60,7 +60,6 @@ typedef struct {
 } TextEdit;
 
 typedef VEC(IrAttribute) IrAttributeVec;
-typedef VEC(Str) StrVec;
 
 struct IrModule {
     Arena *arena;
@@ -109,8 +108,9 @@ struct IrBody {
     uint32_t next_number;
     VEC(IrInstruction *) instructions;
     VEC(IrBlock *) blocks;
-    bool has_uses;
-    IntMap uses; /* from the address of a value to its first IrUse */
+    bool has_mentions;
+    IntMap mentions; /* like `uses`, but of the instructions whose text has the value's name */
+    IntMap uses;     /* from the address of a value to its first IrUse */
 
     StrMap types, constants, inline_nodes; /* by the text that llc prints */
     IntMap pointer_types;

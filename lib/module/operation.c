@@ -215,29 +215,55 @@ const IrOperation *ir_operation(IrBody *body, const IrValue *value)
     return instr->operation = arena_copy(body->arena, &r.op, sizeof r.op);
 }
 
-static void index_uses(IrBody *body)
+/* Notes each instruction whose text may name a value. Few values are ever asked about, so reading
+ * every instruction's operands would be mostly waste. */
+static void index_mentions(IrBody *body)
 {
-    body->has_uses = true;
+    body->has_mentions = true;
     VEC_FOR_EACH(instr, &body->instructions) {
-        const IrOperation *op = ir_operation(body, &(*instr)->value);
-        for (uint32_t i = 0; i < op->num_operands; i++) {
-            const IrValue *used = op->operands[i];
-            if (used->kind != IR_VALUE_ARGUMENT && used->kind != IR_VALUE_INSTRUCTION)
+        const IrValue *user = &(*instr)->value;
+        Str rest = (*instr)->text;
+        for (const char *sigil; (sigil = memchr(rest.ptr, '%', rest.len));) {
+            Cursor c = cursor_over(str_between(sigil, str_end(rest)), NULL);
+            rest = str_between(sigil + 1, str_end(rest));
+            const IrValue *used = read_local(body, &c);
+            if (!used || used->kind == IR_VALUE_BLOCK)
                 continue;
-            MapValue *first = int_map_insert(body->arena, &body->uses, (uintptr_t)used, NULL);
-            IrUse use = {&(*instr)->value, i, first->constant};
-            first->constant = arena_copy(body->arena, &use, sizeof use);
+            MapValue *latest = int_map_insert(body->arena, &body->mentions, (uintptr_t)used, NULL);
+            IrUse mention = {.user = user, .next = latest->constant};
+            if (!mention.next || mention.next->user != user)
+                latest->constant = arena_copy(body->arena, &mention, sizeof mention);
         }
     }
+}
+
+static const IrUse *confirm_uses(IrBody *body, const IrValue *value, const IrUse *mention)
+{
+    const IrUse *first = NULL, **link = &first;
+    for (; mention; mention = mention->next) {
+        const IrOperation *op = ir_operation(body, mention->user);
+        for (uint32_t i = op->num_operands; i--;) {
+            if (op->operands[i] != value)
+                continue;
+            IrUse *use = arena_copy(body->arena, &(IrUse){mention->user, i, NULL}, sizeof(IrUse));
+            *link = use;
+            link = &use->next;
+        }
+    }
+    return first;
 }
 
 const IrUse *ir_uses(IrBody *body, const IrValue *value)
 {
     ir_scan_body(body);
-    if (!body->has_uses)
-        index_uses(body);
-    const MapValue *first = int_map_find(&body->uses, (uintptr_t)value);
-    return first ? first->constant : NULL;
+    if (!body->has_mentions)
+        index_mentions(body);
+    bool added;
+    MapValue *uses = int_map_insert(body->arena, &body->uses, (uintptr_t)value, &added);
+    const MapValue *mentions = added ? int_map_find(&body->mentions, (uintptr_t)value) : NULL;
+    if (mentions)
+        uses->constant = confirm_uses(body, value, mentions->constant);
+    return uses->constant;
 }
 
 const IrOperation *ir_terminator(IrBody *body, const IrBlock *block)

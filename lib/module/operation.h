@@ -120,7 +120,7 @@ typedef struct IrUse {
 /* NULL unless `value` is an instruction or a constant expression. Casts and binary operations
  * always have their operands, and so on: an instruction that lacks some is IR_OP_OTHER. */
 const IrOperation *ir_operation(IrBody *body, const IrValue *value);
-/* Of an argument or instruction. The first call reads the whole function. */
+/* Of an argument or instruction. The first call scans the whole function. */
 const IrUse *ir_uses(IrBody *body, const IrValue *value);
 /* The block's last instruction, or NULL if it is empty. */
 const IrOperation *ir_terminator(IrBody *body, const IrBlock *block);

@@ -68,7 +68,7 @@ typedef struct Pass {
     /* Optional: false refuses the pass on that target. */
     bool (*supports)(const Target *target);
     PassResult (*run)(const PassRun *run);
-    /* Optional, for a pass that writes a report beside the MIR: turns the functions' parts, joined
-     * in file order, into the finished file. False after an error in `diag`. */
-    bool (*finish_report)(const PassOptions *options, Str parts, Buf *out, Diag *diag);
+    /* Optional, for a pass that writes a report beside the MIR: turns `pieces`, the functions'
+     * parts in file order, into those of the finished file. False after an error in `diag`. */
+    bool (*finish_report)(const PassOptions *options, Arena *arena, StrVec *pieces, Diag *diag);
 } Pass;

@@ -19,7 +19,6 @@ static const bool chunk_per_allocation = false;
 
 enum {
     FIRST_CHUNK = 64 << 10,
-    HUGE_PAGE = 2 << 20,
     LARGEST_CHUNK = 16 << 20,
 };
 
@@ -29,7 +28,6 @@ static ArenaChunk *chunk_create(size_t size)
     if (size < HUGE_PAGE || chunk_per_allocation) {
         chunk = checked_realloc(NULL, size);
     } else {
-        /* Page faults dominate on large functions unless they come 2 MB at a time. */
         size = round_up(size, HUGE_PAGE);
         chunk = aligned_alloc(HUGE_PAGE, size);
         if (!chunk)

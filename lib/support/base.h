@@ -25,5 +25,10 @@
  * goes through a Diag. */
 _Noreturn void fatal(const char *format, ...) PRINTF_LIKE(1, 2);
 
+enum {
+    /* Page faults dominate on large inputs unless they come this much at a time. */
+    HUGE_PAGE = 2 << 20,
+};
+
 /* realloc that calls fatal instead of returning NULL. */
 void *checked_realloc(void *memory, size_t size);

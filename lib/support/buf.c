@@ -5,17 +5,32 @@
 #include <endian.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 void buf_grow(Buf *buf, size_t extra)
 {
-    buf->cap = MAX(buf->cap * 2, buf->len + extra + 256);
+    /* Less malloc's header, so that the mapping is whole huge pages and stays so when it moves. */
+    const size_t header_room = 64, wanted = MAX(buf->cap * 2, buf->len + extra + 256);
+    bool is_huge = wanted > HUGE_PAGE;
+    buf->cap = is_huge ? round_up(wanted + header_room, HUGE_PAGE) - header_room : wanted;
     buf->data = checked_realloc(buf->data, buf->cap);
+    if (is_huge) {
+        size_t into_page = (uintptr_t)buf->data % (size_t)getpagesize();
+        madvise(buf->data - into_page, into_page + buf->cap, MADV_HUGEPAGE);
+    }
 }
 
 void buf_free(Buf *buf)
 {
     free(buf->data);
     *buf = (Buf){0};
+}
+
+void buf_join(Buf *buf, StrVec pieces)
+{
+    VEC_FOR_EACH(piece, &pieces)
+        buf_str(buf, *piece);
 }
 
 void buf_repeat(Buf *buf, char c, size_t count)

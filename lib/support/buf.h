@@ -1,7 +1,7 @@
 /* A growing output buffer on the heap. Starts as {0}; buf_free releases it. */
 #pragma once
 
-#include "lib/support/str.h"
+#include "lib/support/vec.h"
 
 #include <stdarg.h>
 
@@ -44,6 +44,7 @@ static inline Str buf_view(const Buf *buf)
     return (Str){buf->data, buf->len};
 }
 
+void buf_join(Buf *buf, StrVec pieces);
 void buf_repeat(Buf *buf, char c, size_t count);
 void buf_u64(Buf *buf, uint64_t value);
 void buf_i64(Buf *buf, int64_t value);

@@ -30,10 +30,24 @@ static Str take_char(Str *text)
     return taken;
 }
 
+/* Copies the characters at the front of `*text` that neither format escapes. False at its end. */
+static bool copy_plain(Buf *buf, Str *text)
+{
+    static const bool is_special[UINT8_MAX + 1] = {
+        ['"'] = true, ['&'] = true, ['\''] = true, ['<'] = true, ['>'] = true, ['\\'] = true,
+    };
+    size_t len = 0;
+    while (len < text->len && (int8_t)text->ptr[len] >= ' ' && !is_special[(uint8_t)text->ptr[len]])
+        len++;
+    buf_str(buf, (Str){text->ptr, len});
+    *text = str_drop(*text, len);
+    return text->len;
+}
+
 void buf_json_string(Buf *buf, Str text)
 {
     buf_char(buf, '"');
-    while (text.len) {
+    while (copy_plain(buf, &text)) {
         uint8_t c = (uint8_t)text.ptr[0];
         if (c >= 0x80) {
             buf_str(buf, take_char(&text));
@@ -59,7 +73,7 @@ void buf_xml_text(Buf *buf, Str text)
     static const char *const entities[0x80] = {
         ['<'] = "&lt;", ['>'] = "&gt;", ['&'] = "&amp;", ['"'] = "&quot;", ['\''] = "&#39;",
     };
-    while (text.len) {
+    while (copy_plain(buf, &text)) {
         Str next = take_char(&text);
         uint8_t c = (uint8_t)next.ptr[0];
         if (c < COUNT_OF(entities) && entities[c])

@@ -2,7 +2,7 @@
  * into it last until the next push. The macros evaluate `vec` more than once. */
 #pragma once
 
-#include "lib/support/arena.h"
+#include "lib/support/str.h"
 
 #define VEC(Type)                                                                                  \
     struct {                                                                                       \
@@ -53,3 +53,4 @@ void *vec_grow(Arena *arena, void *data, uint32_t len, uint32_t *cap, size_t wan
          item++)
 
 typedef VEC(uint32_t) U32Vec;
+typedef VEC(Str) StrVec;

@@ -112,7 +112,7 @@ Triple triple_as_written(Str text)
 
 typedef struct {
     Arena *arena;
-    VEC(Str) parts;
+    StrVec parts;
     bool settled[NUM_PLACES];
 } Sorter;
 

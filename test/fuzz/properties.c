@@ -47,7 +47,7 @@ static Trial start_trial(Str input)
 
 static Result run(Trial *trial, Options options, Str pass, Str text)
 {
-    options.pass_names = (Strs){&pass, 1, 1};
+    options.pass_names = (StrVec){&pass, 1, 1};
     Source source;
     source_from_text(&source, "input.mir", text);
     Job job = {0};
@@ -55,10 +55,8 @@ static Result run(Trial *trial, Options options, Str pass, Str text)
     if (!result.outcome)
         result.outcome = job_run(&job, &source);
     Buf output = {0};
-    if (!result.outcome) {
-        VEC_FOR_EACH(piece, &job.output)
-            buf_str(&output, *piece);
-    }
+    if (!result.outcome)
+        buf_join(&output, job.output);
     result.output = str_copy(&trial->arena, buf_view(&output));
     result.messages = str_copy(&trial->arena, buf_view(&job.messages));
     buf_free(&output);

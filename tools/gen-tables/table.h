@@ -5,8 +5,6 @@
 #include "lib/support/buf.h"
 #include "lib/support/vec.h"
 
-typedef VEC(Str) StrVec;
-
 typedef enum {
     COLUMN_KEY,
     COLUMN_LOWER_KEY,

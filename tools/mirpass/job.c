@@ -2,6 +2,7 @@
 
 #include "lib/module/module.h"
 #include "lib/support/parallel.h"
+#include "lib/support/sort.h"
 #include "tools/mirpass/dialect_choice.h"
 #include "tools/mirpass/statistics.h"
 #include "tools/mirpass/target_choice.h"
@@ -11,11 +12,20 @@
 enum {
     /* Starting a thread costs about as much as handling this much text. */
     BYTES_PER_WORKER = 64 << 10,
+    /* Functions whose sizes differ by less are taken in file order. */
+    SIZE_STEP = 32 << 10,
 };
+
+/* A part of a buffer that may still grow, and so move. */
+typedef struct {
+    const Buf *buf;
+    size_t start, end;
+} Span;
 
 typedef struct FunctionResult {
     Outcome load_outcome, run_outcome;
-    Str load_messages, run_messages, output, report;
+    Str load_messages, run_messages;
+    Span output, report;
     bool is_chosen;
 } FunctionResult;
 
@@ -66,7 +76,13 @@ Outcome job_prepare(Job *job, const Options *options)
     return OUTCOME_OK;
 }
 
-/* Empties `buf`, which stays warm in the cache for the next function. */
+static Str span_text(Span span)
+{
+    return span.end == span.start ? STR("")
+                                  : (Str){span.buf->data + span.start, span.end - span.start};
+}
+
+/* Empties `buf`. */
 static Str keep(Arena *arena, Buf *buf)
 {
     Str kept = {buf->len ? arena_copy(arena, buf->data, buf->len) : NULL, buf->len};
@@ -94,10 +110,11 @@ static void handle_function(void *context, uint32_t worker_number, uint32_t inde
     if (result->load_outcome) {
         note_unloadable(job, index);
     } else if (job->pipeline.file.functions.data[index].is_output) {
+        size_t output_start = worker->output.len, report_start = worker->report.len;
         result->run_outcome = pipeline_run(&job->pipeline, worker, fn);
         result->run_messages = keep(&worker->kept, &worker->diag.text);
-        result->output = keep(&worker->kept, &worker->output);
-        result->report = keep(&worker->kept, &worker->report);
+        result->output = (Span){&worker->output, output_start, worker->output.len};
+        result->report = (Span){&worker->report, report_start, worker->report.len};
     }
 }
 
@@ -164,15 +181,13 @@ static Outcome collect_messages(Job *job)
 
 static Outcome finish_report(Job *job, Diag *diag)
 {
-    Buf parts = {0};
     VEC_FOR_EACH(index, &job->pipeline.file.output_order)
-        buf_str(&parts, job->results[*index].report);
+        VEC_PUSH(&job->arena, &job->report, span_text(job->results[*index].report));
     const Pass *const *pass = job->pipeline.passes.passes.data;
     while (!(*pass)->finish_report)
         pass++;
     bool finished =
-        (*pass)->finish_report(&job->pipeline.pass_options, buf_view(&parts), &job->report, diag);
-    buf_free(&parts);
+        (*pass)->finish_report(&job->pipeline.pass_options, &job->arena, &job->report, diag);
     return finished ? OUTCOME_OK : OUTCOME_ERROR;
 }
 
@@ -180,13 +195,10 @@ static Outcome finish_report(Job *job, Diag *diag)
 static void handle_item(void *context, uint32_t worker_number, uint32_t item)
 {
     Job *job = context;
-    Worker *worker = &job->workers[worker_number];
-    if (item) {
-        handle_function(job, worker_number, item - 1);
-    } else if (job->pipeline.prints_mir) {
-        mir_print_module(&worker->output, &job->pipeline.file, &job->pipeline.print_options);
-        job->output.data[0] = keep(&worker->kept, &worker->output);
-    }
+    if (item)
+        handle_function(job, worker_number, (uint32_t)job->queue[item - 1]);
+    else if (job->pipeline.prints_mir)
+        mir_print_module(&job->module_text, &job->pipeline.file, &job->pipeline.print_options);
 }
 
 static void set_dialect(Pipeline *pipeline, Dialect dialect)
@@ -230,9 +242,23 @@ static void free_workers(Job *job)
     }
 }
 
+/* The largest functions go first, so that the workers finish together. */
+static void order_queue(Job *job)
+{
+    const MirFile *file = &job->pipeline.file;
+    job->queue = ARENA_ARRAY(&job->arena, uint64_t, file->functions.len);
+    for (uint32_t index = 0; index < file->functions.len; index++) {
+        uint64_t size = job->num_workers > 1 ? file->functions.data[index].document.len : 0;
+        job->queue[index] = ~(size / SIZE_STEP) << 32 | index;
+    }
+    sort_u64(job->queue, file->functions.len);
+}
+
 static void handle_items(Job *job)
 {
     create_workers(job);
+    order_queue(job);
+    job->module_text.len = 0;
     atomic_store(&job->first_unloadable, UINT32_MAX);
     parallel_for(job->pipeline.file.functions.len + 1, job->num_workers, handle_item, job);
 }
@@ -253,12 +279,12 @@ static void retry_in_older_dialect(Job *job)
 static Outcome run_functions(Job *job)
 {
     const MirFile *file = &job->pipeline.file;
-    VEC_PUSH(&job->arena, &job->output, STR(""));
     handle_items(job);
     if (job->first_unloadable != UINT32_MAX)
         retry_in_older_dialect(job);
+    VEC_PUSH(&job->arena, &job->output, buf_view(&job->module_text));
     VEC_FOR_EACH(index, &file->output_order)
-        VEC_PUSH(&job->arena, &job->output, job->results[*index].output);
+        VEC_PUSH(&job->arena, &job->output, span_text(job->results[*index].output));
     return collect_messages(job);
 }
 
@@ -291,6 +317,6 @@ void job_free(Job *job)
     regex_free(job->only_functions);
     regex_free(job->explain);
     buf_free(&job->messages);
-    buf_free(&job->report);
+    buf_free(&job->module_text);
     arena_free(&job->arena);
 }

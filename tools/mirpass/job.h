@@ -5,17 +5,19 @@
 #include "tools/mirpass/pipeline.h"
 
 typedef struct {
-    Buf messages; /* for standard error, in file order */
-    Strs output;  /* the MIR, in pieces */
-    Buf report;   /* what post-ra-dag wrote */
+    Buf messages;  /* for standard error, in file order */
+    StrVec output; /* the MIR, in pieces */
+    StrVec report; /* what post-ra-dag wrote, in pieces */
     bool has_report;
 
     Arena arena;
     const Source *source;
     Pipeline pipeline;
     Regex *only_functions, *explain;
+    Buf module_text;
     Worker *workers;
     uint32_t num_workers;
+    uint64_t *queue; /* the low half of each is a function's index */
     struct FunctionResult *results;
     _Atomic uint32_t first_unloadable;
 } Job;

@@ -96,7 +96,7 @@ static Outcome run_single(Job *job, const Options *options)
 
     flush_messages(messages);
     if (job->has_report)
-        outcome = write_output(options->dag_output, (Str[]){buf_view(&job->report)}, 1, messages);
+        outcome = write_output(options->dag_output, job->report.data, job->report.len, messages);
     if (!outcome && job->pipeline.prints_mir)
         outcome = write_output(output_path(options, input, &job->arena), job->output.data,
                                job->output.len, messages);
@@ -116,7 +116,7 @@ int main(int argc, char **argv)
     static Options options;
     options = DEFAULT_OPTIONS;
     options.llc_compat = argc && is_called_llc(argv[0]);
-    Strs words = {0};
+    StrVec words = {0};
     for (int at = 1; at < argc; at++)
         VEC_PUSH(&job.arena, &words, str_of(argv[at]));
 

@@ -9,7 +9,7 @@ typedef enum {
     FLAG_CHOICE,        /* Choice; likewise */
     FLAG_TEXT,          /* Str */
     FLAG_OPTIONAL_TEXT, /* Str; only after "=" */
-    FLAG_LIST,          /* Strs; comma-separated, repeatable */
+    FLAG_LIST,          /* StrVec; comma-separated, repeatable */
     FLAG_PIPELINE,      /* likewise, in the syntax of -passes */
     FLAG_WORD,          /* an enum, which gets the word's position in `value`, plus `first` */
     FLAG_OPTIONAL_WORD, /* likewise; without "=", the first word */
@@ -151,7 +151,7 @@ static Str without_adaptors(Str item)
     return item;
 }
 
-static void add_items(Arena *arena, Strs *list, const Flag *flag, Str text)
+static void add_items(Arena *arena, StrVec *list, const Flag *flag, Str text)
 {
     while (text.len) {
         Str item = str_split(&text, ',');
@@ -225,7 +225,7 @@ static Str split_flag(Str word, Str *value)
     return is_joined ? (Str){word.ptr, 1} : str_split(&word, '=');
 }
 
-Outcome options_parse(Options *options, Arena *arena, Strs words, Buf *messages)
+Outcome options_parse(Options *options, Arena *arena, StrVec words, Buf *messages)
 {
     options->words = words;
     bool flags_ended = false;

@@ -6,8 +6,6 @@
 #include "lib/support/regex.h"
 #include "tools/mirpass/outcome.h"
 
-typedef VEC(Str) Strs;
-
 typedef enum {
     CHANGES_HIDDEN,
     CHANGES_WHOLE,
@@ -20,14 +18,14 @@ typedef enum {
 
 /* Text values are NUL-terminated, and have a NULL `ptr` if the flag was not given. */
 typedef struct {
-    Strs words; /* the last that options_parse was given */
-    Strs inputs;
+    StrVec words; /* the last that options_parse was given */
+    StrVec inputs;
     const char *module_name; /* stands in the output for the input's path, if set */
     Str output, language, filetype;
     Str triple, arch, cpu;
-    Strs features;
+    StrVec features;
     OptLevel opt_level;
-    Strs pass_names;
+    StrVec pass_names;
     bool uses_passes_flag; /* -passes, whose pipeline always ends in the verifier */
     PassOptions pass;
     Str dag_output;
@@ -40,7 +38,7 @@ typedef struct {
     Choice debug_locs;
     Str only_functions, explain;
     bool stats, time_passes;
-    Strs print_before, print_after;
+    StrVec print_before, print_after;
     bool print_before_all, print_after_all;
     ChangeView print_changed;
     uint32_t jobs; /* 0: one for each processor */
@@ -53,5 +51,5 @@ typedef struct {
 #define DEFAULT_OPTIONS ((Options){.opt_level = OPT_DEFAULT})
 
 /* Applies `words`, which must be NUL-terminated, on top of `options`. */
-Outcome options_parse(Options *options, Arena *arena, Strs words, Buf *messages);
+Outcome options_parse(Options *options, Arena *arena, StrVec words, Buf *messages);
 void options_print_help(Buf *out);

@@ -50,7 +50,8 @@ Outcome pipeline_load(const Pipeline *pipeline, Worker *worker, uint32_t index, 
                                                              : OUTCOME_OK;
 }
 
-static void dump_if_asked(Func *fn, const Pass *pass, const char *when, bool all, const Strs *names)
+static void dump_if_asked(Func *fn, const Pass *pass, const char *when, bool all,
+                          const StrVec *names)
 {
     bool asked = all;
     VEC_FOR_EACH(name, names)

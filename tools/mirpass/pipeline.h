@@ -32,6 +32,7 @@ typedef struct {
     Buf output, report;
     uint64_t *phase_nanoseconds; /* NULL unless -time-passes */
     uint64_t clock;
+    char gap[128]; /* keeps the next worker off the cache lines that this one writes */
 } Worker;
 
 /* The first step reads and verifies, and the second does the rest. Both append to the worker's

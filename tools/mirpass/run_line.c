@@ -19,9 +19,9 @@ static bool next_command(Str *rest, Buf *command)
 }
 
 /* Splits as a shell would, as far as the first character that ends a simple command's arguments. */
-static Strs split_words(Arena *arena, Str command)
+static StrVec split_words(Arena *arena, Str command)
 {
-    Strs words = {0};
+    StrVec words = {0};
     char *word = arena_alloc(arena, command.len + 1), *end = word;
     char quote = 0;
     for (const char *at = command.ptr; at != str_end(command); at++) {
@@ -58,7 +58,7 @@ bool next_run_line(Arena *arena, Str *rest, RunLine *line)
     Buf command = {0};
     bool found = false;
     while (!found && next_command(rest, &command)) {
-        Strs words = split_words(arena, buf_view(&command));
+        StrVec words = split_words(arena, buf_view(&command));
         uint32_t at = 0;
         while (at < words.len &&
                (str_is(words.data[at], "not") || str_is(words.data[at], "--crash")))

@@ -4,7 +4,7 @@
 #include "tools/mirpass/options.h"
 
 typedef struct {
-    Strs words;           /* the arguments of llc or mirpass, up to a pipe or redirection */
+    StrVec words;         /* the arguments of llc or mirpass, up to a pipe or redirection */
     bool expects_failure; /* it starts with `not` */
 } RunLine;
 

@@ -11,7 +11,7 @@
 
 typedef struct {
     Str triple, arch, cpu;
-    Strs features;
+    StrVec features;
     bool is_modules_triple; /* which llc does not normalise */
 } Request;
 
@@ -58,7 +58,7 @@ static Request run_line_request(Arena *arena, Str text)
         Str word = line.words.data[at];
         uint32_t count = memchr(word.ptr, '=', word.len) ? 1 : MIN(2, line.words.len - at);
         if (str_starts_with(word, STR("-m")) || str_starts_with(word, STR("--m")))
-            options_parse(&found, arena, (Strs){line.words.data + at, count, 0}, &ignored);
+            options_parse(&found, arena, (StrVec){line.words.data + at, count, 0}, &ignored);
     }
     buf_free(&ignored);
     return request_of(&found);
@@ -145,7 +145,7 @@ static Outcome check_name(const NameIndex *names, uint32_t count, Str name, cons
 }
 
 /* Checks the features, and joins them as "+a,-b". */
-static Outcome join_features(Arena *arena, Strs features, MirReadOptions *chosen, Buf *messages)
+static Outcome join_features(Arena *arena, StrVec features, MirReadOptions *chosen, Buf *messages)
 {
     const TargetTables *tables = chosen->target->tables;
     Str joined = STR("");

@@ -31,7 +31,5 @@ void print_metadata_ref(Buf *out, const Func *fn, const struct Metadata *node);
 /* s32, p1, <4 x s16> */
 void print_type(Buf *out, Type type);
 
-typedef VEC(Str) StrVec;
-
 /* The entries of machineMetadataNodes, in the function's arena. */
 StrVec machine_metadata_entries(const Func *fn);

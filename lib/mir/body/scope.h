@@ -57,7 +57,7 @@ typedef struct {
     StrMap named_vregs;
     VEC(VRegOrigin) origins; /* parallel to Func.vregs */
     StrMap payloads[NUM_PAYLOAD_KINDS];
-    VEC(Str) block_texts; /* parallel to Func.blocks: from after one label up to the next */
+    StrVec block_texts; /* parallel to Func.blocks: from after one label up to the next */
     bool warned_of_loss;
 } BodyScope;
 

@@ -40,8 +40,8 @@ typedef struct Older {
 
     /* The instruction being read. */
     WrittenInstr current;
-    VEC(Str) operand_texts;     /* of those after the opcode */
-    VEC(Str) mem_pointer_texts; /* by position; empty unless it is a constant */
+    StrVec operand_texts;     /* of those after the opcode */
+    StrVec mem_pointer_texts; /* by position; empty unless it is a constant */
     bool operand_is_translated;
 } Older;
 

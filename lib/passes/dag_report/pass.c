@@ -45,14 +45,6 @@ static PassResult report_function(const PassRun *run)
     return PASS_UNCHANGED;
 }
 
-static void assemble(const ReportFormat *format, Str parts, Buf *out)
-{
-    str_consume(&parts, str_of(format->separator));
-    buf_text(out, format->prologue);
-    buf_str(out, parts);
-    buf_text(out, format->epilogue);
-}
-
 static bool render_svg(Str dot, Buf *out, Diag *diag)
 {
     static const char *const command[] = {"dot", "-Tsvg", NULL};
@@ -68,16 +60,23 @@ static bool render_svg(Str dot, Buf *out, Diag *diag)
                       "Graphviz's 'dot' failed; -dag-format=dot shows what it was given");
 }
 
-static bool finish_report(const PassOptions *options, Str parts, Buf *out, Diag *diag)
+static bool finish_report(const PassOptions *options, Arena *arena, StrVec *pieces, Diag *diag)
 {
-    if (options->dag_format != DAG_SVG) {
-        assemble(formats[options->dag_format], parts, out);
+    const ReportFormat *format = formats[options->dag_format];
+    VEC_FOR_EACH(piece, pieces)
+        if (str_consume(piece, str_of(format->separator)))
+            break;
+    VEC_INSERT(arena, pieces, 0, str_of(format->prologue));
+    VEC_PUSH(arena, pieces, str_of(format->epilogue));
+    if (options->dag_format != DAG_SVG)
         return true;
-    }
-    Buf dot = {0};
-    assemble(&dag_dot_format, parts, &dot);
-    bool is_drawn = render_svg(buf_view(&dot), out, diag);
+    Buf dot = {0}, svg = {0};
+    buf_join(&dot, *pieces);
+    bool is_drawn = render_svg(buf_view(&dot), &svg, diag);
+    pieces->data[0] = str_copy(arena, buf_view(&svg));
+    pieces->len = 1;
     buf_free(&dot);
+    buf_free(&svg);
     return is_drawn;
 }
 

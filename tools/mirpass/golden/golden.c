@@ -66,9 +66,8 @@ static Outcome produce_output(const Options *given, GoldenCase *test)
         outcome = job_prepare(&job, &options);
     if (!outcome)
         outcome = job_run(&job, &source);
-    buf_str(&test->output, buf_view(&job.report));
-    VEC_FOR_EACH(piece, &job.output)
-        buf_str(&test->output, *piece);
+    buf_join(&test->output, job.report);
+    buf_join(&test->output, job.output);
     SWAP(test->messages, job.messages);
     job_free(&job);
     source_free(&source);
