@@ -57,5 +57,5 @@ const char *reg_text(const Func *fn, Reg reg, SubRegIndex subreg)
 
 uint32_t instr_line(const Instr *instr)
 {
-    return instr->loc == NO_LOC ? 0 : diag_place(instr_func(instr)->diag, instr->loc).line;
+    return instr->loc == NO_LOC ? 0 : diag_line(instr_func(instr)->diag, instr->loc);
 }

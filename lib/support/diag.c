@@ -1,32 +1,48 @@
 #include "lib/support/diag.h"
 
+#include <stdlib.h>
+
 enum {
     TAB_STOP = 8,
+    /* Line numbers are kept for every this many bytes, whose newlines a byte can count. */
+    STRETCH = 128,
     /* Of a longer line, only this much is quoted on each side of the caret. */
     WIDEST_CONTEXT = 1000,
 };
 
-static uint32_t count_newlines(const char *text, SourceLoc from, SourceLoc to)
+static inline uint32_t count_newlines(const char *text, size_t len)
 {
-    uint32_t count = 0;
-    for (const char *at = text + from; (at = memchr(at, '\n', (size_t)(text + to - at))); at++)
-        count++;
+    uint8_t count = 0;
+    for (size_t at = 0; at < len; at++)
+        count += text[at] == '\n';
     return count;
+}
+
+uint32_t diag_line(Diag *diag, SourceLoc loc)
+{
+    const char *text = diag->source->text.ptr;
+    uint32_t stretch = loc / STRETCH;
+    if (stretch >= diag->stretches_counted) {
+        if (!diag->first_lines) {
+            size_t count = diag->source->text.len / STRETCH + 1;
+            diag->first_lines = checked_realloc(NULL, count * sizeof(uint32_t));
+            diag->first_lines[diag->stretches_counted++] = 1;
+        }
+        for (size_t at = diag->stretches_counted; at <= stretch; at++)
+            diag->first_lines[at] =
+                diag->first_lines[at - 1] + count_newlines(text + (at - 1) * STRETCH, STRETCH);
+        diag->stretches_counted = stretch + 1;
+    }
+    return diag->first_lines[stretch] + count_newlines(text + loc - loc % STRETCH, loc % STRETCH);
 }
 
 SourcePlace diag_place(Diag *diag, SourceLoc loc)
 {
     Str all = diag->source->text;
-    if (loc >= diag->counted_to)
-        diag->lines_before += count_newlines(all.ptr, diag->counted_to, loc);
-    else
-        diag->lines_before -= count_newlines(all.ptr, loc, diag->counted_to);
-    diag->counted_to = loc;
-
     const char *before = memrchr(all.ptr, '\n', loc);
     const char *begin = before ? before + 1 : all.ptr;
     Str rest = str_between(begin, str_end(all));
-    return (SourcePlace){diag->lines_before + 1, (uint32_t)(all.ptr + loc - begin) + 1,
+    return (SourcePlace){diag_line(diag, loc), (uint32_t)(all.ptr + loc - begin) + 1,
                          str_split(&rest, '\n')};
 }
 
@@ -91,4 +107,5 @@ void diag_note(Diag *diag, SourceLoc loc, const char *format, ...)
 void diag_free(Diag *diag)
 {
     buf_free(&diag->text);
+    free(diag->first_lines);
 }

@@ -10,8 +10,8 @@ typedef struct {
     const Source *source;
     Buf text; /* destined for standard error; reports may append to it directly */
     uint32_t errors;
-    SourceLoc counted_to; /* where the last line count stopped, so that the next can resume */
-    uint32_t lines_before;
+    uint32_t *first_lines; /* the line in which each stretch of the source starts */
+    uint32_t stretches_counted;
 } Diag;
 
 typedef struct {
@@ -19,6 +19,7 @@ typedef struct {
     Str text;              /* the whole line, without its newline */
 } SourcePlace;
 
+uint32_t diag_line(Diag *diag, SourceLoc loc);
 SourcePlace diag_place(Diag *diag, SourceLoc loc);
 /* The line, and under it a caret at the column. */
 void diag_quote_line(Buf *out, SourcePlace place);

@@ -10,7 +10,7 @@ const char *value_text(const Coalescer *co, Reg reg, const LiveValue *value)
         return str_format(co->arena, "the value of %s from line %u", name, instr_line(def)).ptr;
     const Block *block = slot_block(co->slots, value->def);
     return str_format(co->arena, "the value of %s that enters the block at line %u", name,
-                      diag_place(co->fn->diag, block->loc).line)
+                      diag_line(co->fn->diag, block->loc))
         .ptr;
 }
 
@@ -23,7 +23,7 @@ static const char *need_text(const ValueMap *map, Slot end)
         return str_format(co->arena, "is read at line %u", instr_line(reader)).ptr;
     const Block *block = slot_block(co->slots, map->conflict->value->def);
     return str_format(co->arena, "outlives the block at line %u",
-                      diag_place(co->fn->diag, block->loc).line)
+                      diag_line(co->fn->diag, block->loc))
         .ptr;
 }
 

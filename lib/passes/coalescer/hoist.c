@@ -109,7 +109,7 @@ bool remove_by_hoisting(Coalescer *co, StuckCopy copy)
         return false;
     if (needy)
         REMARK(copy.instr, "hoisted", "only the way in from the block at line %u needs it",
-               diag_place(co->fn->diag, needy->loc).line);
+               diag_line(co->fn->diag, needy->loc));
     else
         REMARK(copy.instr, "redundant", "both ways into the block leave the registers equal");
     erase_instr(co, copy.instr);

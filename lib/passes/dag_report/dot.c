@@ -192,16 +192,18 @@ static void write_edge(RegionView *view, uint32_t from, const DepEdge *edge)
     buf_text(out, is_critical(view, from, edge) ? " \", penwidth=3.5, weight=20];\n" : " \"];\n");
 }
 
-static void write_edges(RegionView *view, uint32_t from)
+static void write_edges(RegionView *view)
 {
-    ImpliedEdges *implied = &view->implied;
     const DepGraph *graph = view->graph;
     bool hides = !view->options->dag_all_edges;
     if (hides)
-        implied_edges_from(implied, graph, from);
-    VEC_FOR_EACH(edge, &graph->nodes[from].succs) {
-        if (!hides || is_critical(view, from, edge) || !edge_is_implied(implied, graph, from, edge))
-            write_edge(view, from, edge);
+        implied_edges_find(&view->implied, graph);
+    for (uint32_t from = 0; from < graph->num_nodes; from++) {
+        const DepEdgeVec *edges = &graph->nodes[from].succs;
+        for (uint32_t at = 0; at < edges->len; at++)
+            if (!hides || !edge_is_implied(&view->implied, from, at) ||
+                is_critical(view, from, &edges->data[at]))
+                write_edge(view, from, &edges->data[at]);
     }
 }
 
@@ -247,8 +249,7 @@ static void write_region(RegionView *view)
         write_node(view, node);
     if (dep_graph_exit(graph)->preds.len)
         write_node(view, graph->num_nodes);
-    for (uint32_t node = 0; node < graph->num_nodes; node++)
-        write_edges(view, node);
+    write_edges(view);
     buf_text(view->out, "  }\n  ");
     write_node_name(view, chain.bottom);
     buf_text(view->out, " -> ");

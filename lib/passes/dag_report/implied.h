@@ -3,13 +3,24 @@
 
 #include "lib/analysis/dep_graph/graph.h"
 
+typedef struct {
+    uint32_t first_flag;           /* in is_implied */
+    uint32_t first_step, end_step; /* in steps */
+} ImpliedNode;
+
 /* Starts as {0}, and serves every region of one function. */
 typedef struct {
+    VEC(ImpliedNode) nodes;
+    VEC(bool) is_implied;
+    DepEdgeVec steps; /* the edges that no longer path stands in for */
     VEC(int64_t) distance;
 } ImpliedEdges;
 
-/* Prepares for questions about the edges that leave `from`, which must be sorted by their ends. */
-void implied_edges_from(ImpliedEdges *implied, const DepGraph *graph, uint32_t from);
-/* Whether `edge`, one of those, carries no data and another edge or path is at least as slow. */
-bool edge_is_implied(const ImpliedEdges *implied, const DepGraph *graph, uint32_t from,
-                     const DepEdge *edge);
+/* Each node's successors must be sorted. */
+void implied_edges_find(ImpliedEdges *implied, const DepGraph *graph);
+
+/* Whether that successor edge carries no data, and another edge or path is at least as slow. */
+static inline bool edge_is_implied(const ImpliedEdges *implied, uint32_t from, uint32_t position)
+{
+    return implied->is_implied.data[implied->nodes.data[from].first_flag + position];
+}
