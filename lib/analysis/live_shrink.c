@@ -47,8 +47,17 @@ void range_prune(LiveIntervals *live, LiveRange *range, Slot from, U32Vec *ends)
     }
 }
 
-static void note_read(LiveIntervals *live, const LiveRange *range, const Instr *reader)
+static void note_read(LiveIntervals *live, const LiveRange *range, const Operand *op)
 {
+    const Instr *reader = operand_instr(op);
+    /* llc looks for a PHI's input at the PHI, and so loses a value that comes by one edge only. */
+    if (UNLIKELY(instr_is_phi(reader))) {
+        Slot end = operand_read_slot(live->slots, op);
+        LiveValue *leaving = range_value_before(range, end);
+        if (leaving)
+            VEC_PUSH(live->fn->arena, &live->scratch->value_uses, (ValueUse){end, leaving});
+        return;
+    }
     Slot slot = instr_slot(live->slots, reader) + SLOT_REG;
     LivePassage passage = range_passage(range, slot);
     /* A use that is tied to an early-clobber def ends where that def begins. */
@@ -133,7 +142,7 @@ void subrange_shrink(LiveIntervals *live, SubRange *sub, Reg vreg)
 {
     FOR_EACH_REAL_USE(use, live->fn, vreg)
         if (operand_reads_reg(use) && (subreg_lanes(live->fn->st, use->subreg) & sub->lanes))
-            note_read(live, &sub->range, operand_instr(use));
+            note_read(live, &sub->range, use);
     rebuild(live, &sub->range);
     drop_dead_phis(&sub->range);
 }
@@ -173,7 +182,7 @@ bool interval_shrink(LiveIntervals *live, LiveInterval *interval, InstrVec *dead
         if (op->is_undef || instr_is_debug(instr))
             continue;
         if (!op->is_def || (op->subreg && instr_vreg_access(instr, op->reg).reads))
-            note_read(live, &interval->range, instr);
+            note_read(live, &interval->range, op);
     }
     rebuild(live, &interval->range);
     return interval_flag_dead_defs(live, interval, dead);

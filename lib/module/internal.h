@@ -229,6 +229,8 @@ const Metadata *md_attachment(IrBody *body, Str text, const char *name);
 /* md_text.c */
 typedef void MdReferencePrinter(Buf *out, IrBody *body, const Metadata *node);
 void md_print_number(Buf *out, IrBody *body, const Metadata *node);
+/* Returns false, having printed nothing, unless `node` is a well-formed location. */
+bool md_print_if_location(Buf *out, IrBody *body, const Metadata *node, MdReferencePrinter *print);
 /* The node's content with LLVM's spacing. */
 void md_print_content(Buf *out, IrBody *body, const Metadata *node, MdReferencePrinter *print);
 /* The unnumbered node with this text. */

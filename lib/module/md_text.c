@@ -86,9 +86,10 @@ void md_print_number(Buf *out, IrBody *body, const Metadata *node)
     buf_u64(out, node->number);
 }
 
-/* Returns false, having printed nothing, if the location is malformed. */
-static bool print_location(Buf *out, IrBody *body, const Metadata *node, MdReferencePrinter *print)
+bool md_print_if_location(Buf *out, IrBody *body, const Metadata *node, MdReferencePrinter *print)
 {
+    if (node->kind != MD_LOCATION)
+        return false;
     Cursor c = cursor_over(str_drop(node->text, 1), NULL);
     cursor_word(&c);
     MdLocation location;
@@ -100,7 +101,7 @@ static bool print_location(Buf *out, IrBody *body, const Metadata *node, MdRefer
 
 void md_print_content(Buf *out, IrBody *body, const Metadata *node, MdReferencePrinter *print)
 {
-    if (node->kind == MD_LOCATION && print_location(out, body, node, print))
+    if (md_print_if_location(out, body, node, print))
         return;
     Cursor c = cursor_over(node->text, NULL);
     bool after_word = false;

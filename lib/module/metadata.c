@@ -41,9 +41,10 @@ void md_print(Buf *out, IrBody *body, const Metadata *node)
     if (node->kind == MD_LOCATION && !md_is_used(body, node) &&
         body->print_depth < CURSOR_MAX_DEPTH) {
         body->print_depth++;
-        md_print_content(out, body, node, md_print);
+        bool is_printed = md_print_if_location(out, body, node, md_print);
         body->print_depth--;
-        return;
+        if (is_printed)
+            return;
     }
     const MapValue *listed =
         body->listed.len ? int_map_find(&body->listed_positions, (uintptr_t)node) : NULL;

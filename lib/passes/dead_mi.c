@@ -2,6 +2,7 @@
  * whole dead chain in one sweep. Where a chain crosses a back edge, its next link has been passed
  * already, and is looked at again as soon as its last reader goes. */
 #include "lib/analysis/block_walk.h"
+#include "lib/analysis/dominators.h"
 #include "lib/analysis/live_units.h"
 #include "lib/ir/effects.h"
 #include "lib/ir/phys_regs.h"
@@ -148,10 +149,17 @@ static bool merges_lanes(const Instr *instr, Reg reg)
     return false;
 }
 
-static bool only_merges_lanes(const Func *fn, Reg reg)
+/* Whether the earliest def, the last in the list, starts a value that reaches every merge. */
+static bool merges_have_a_base(Func *fn, Reg reg)
 {
+    const Instr *earliest = NULL;
+    FOR_EACH_DEF(def, fn, reg)
+        earliest = operand_instr(def);
+    if (earliest && merges_lanes(earliest, reg))
+        return false;
     FOR_EACH_DEF(def, fn, reg) {
-        if (!merges_lanes(operand_instr(def), reg))
+        if (operand_reads_reg(def) &&
+            !block_dominates(dominators_of(fn), earliest->block, operand_instr(def)->block))
             return false;
     }
     return true;
@@ -165,9 +173,9 @@ static void mark_merges_undef(const Sweep *sweep)
     BitWord *done = bitset_create(fn->arena, fn->vregs.len);
     VEC_FOR_EACH(reg, &sweep->thinned) {
         if (!bitset_has(done, vreg_index(*reg)) && !last_reader(fn, *reg, NULL) &&
-            only_merges_lanes(fn, *reg)) {
+            !merges_have_a_base(fn, *reg)) {
             FOR_EACH_DEF(def, fn, *reg)
-                def->is_undef = def->subreg && operand_instr(def)->block->number != 0;
+                def->is_undef |= def->subreg && operand_instr(def)->block->number != 0;
         }
         bitset_add(done, vreg_index(*reg));
     }

@@ -121,7 +121,10 @@ bool check_printing(Str input)
     Result first = run(&trial, options, STR("none"), input);
     require(&trial, !first.outcome || first.messages.len, "a refusal has a message", STR(""));
     /* -llc-compat prints what llc prints, even where llc cannot read that back. */
-    if (!first.outcome && !options.llc_compat) {
+    bool may_differ = options.llc_compat;
+    /* The IR is not verified, and respelling what was never IR may give it another meaning. */
+    may_differ |= options.upgrade && !first.outcome && str_find(input, STR("--- |"));
+    if (!first.outcome && !may_differ) {
         Result second = reload(&trial, options, first.output);
         /* A minimal document is numbered afresh on loading, as llc numbers it. */
         if (!options.minimal)
@@ -171,7 +174,7 @@ static void check_pass(Trial *trial, Str pass, Str unchanged)
                 str_format(&trial->arena, "%.*s leaves code that verifies", STR_ARG(pass)).ptr,
                 result.messages);
     }
-    if (!result.outcome && result.output.len && !options.llc_compat &&
+    if (!result.outcome && result.output.len && !options.llc_compat && !options.upgrade &&
         !str_equal(result.output, unchanged))
         reload(trial, trial->options, result.output);
 }

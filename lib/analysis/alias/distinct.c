@@ -210,7 +210,7 @@ static bool undo_both(const IrOperation *x, const IrOperation *y, const IrValue 
             return true;
         }
     }
-    int64_t factor;
+    int64_t factor = 0;
     uint32_t shared = x->operands[1] == y->operands[1] ? x->flags & y->flags : 0;
     if (x->opcode == IR_OP_MUL)
         return shared && integer_constant(x->operands[1], &factor) && factor;

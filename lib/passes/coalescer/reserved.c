@@ -70,18 +70,32 @@ static bool define_earlier(Coalescer *co, Reg reg, const LiveInterval *interval,
     return true;
 }
 
+/* A constant register may have a part that is not reserved, and so would need to be live. */
+static bool names_only_reserved_parts(Coalescer *co, Reg reg, Reg vreg)
+{
+    FOR_EACH_REAL_USE(use, co->fn, vreg) {
+        Reg part = use->subreg ? reg_subreg(co->fn->st, reg, use->subreg) : NO_REG;
+        if (part && !reg_is_reserved(co->fn, part)) {
+            WHY_KEPT(co, "a part of %s is not reserved", reg_text(co->fn, reg, 0));
+            return false;
+        }
+    }
+    return true;
+}
+
 bool join_reserved(Coalescer *co, const CopyPair *pair, Instr *copy)
 {
     Reg reg = pair->kept.reg, vreg = pair->absorbed.reg;
     const LiveInterval *interval = interval_of(co->live, vreg);
-    if (!reg_is_constant(co->fn, reg) && !stays_unchanged(co, reg, interval))
+    if (reg_is_constant(co->fn, reg) ? !names_only_reserved_parts(co, reg, vreg)
+                                     : !stays_unchanged(co, reg, interval))
         return false;
     if (!pair->keeps_source && !define_earlier(co, reg, interval, copy))
         return false;
     REMARK(copy, "joined", "%s is now %s, which is reserved", reg_text(co->fn, vreg, 0),
            reg_text(co->fn, reg, 0));
     erase_instr(co, copy);
-    /* A constant register may have a half that is not reserved, whose range ended at the copy. */
+    /* The range of such a part ended at the copy. */
     units_forget_reads(co->live, reg);
     rewrite_register(co, vreg, pair->kept);
     interval_forget(co->live, vreg);

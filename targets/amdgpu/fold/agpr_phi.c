@@ -28,7 +28,7 @@ static const RegClass *incoming_agpr_class(const Folder *folder, const Instr *ph
             continue;
         const RegClass *rc =
             class_of_subreg(folder->st, vreg_class(folder->fn, agpr.reg), agpr.subreg);
-        if (!rc || (common && !class_includes(common, rc)))
+        if (!rc || !rc->is_allocatable || (common && !class_includes(common, rc)))
             return NULL;
         common = rc;
     }
