@@ -51,7 +51,7 @@ static void test_numbers(void)
 
 static void test_short_strings(void)
 {
-    const char *text = "abcdefghijklmnopqrstuvwxyz";
+    char text[] = "abcdefghijklmnopqrstuvwxyz";
     for (size_t len = 0; len <= 24; len++) {
         char copy[32] = {0};
         bytes_copy(copy, text, len);

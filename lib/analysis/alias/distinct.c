@@ -134,7 +134,7 @@ static bool result_is_non_zero(Proof p, const IrOperation *op)
 {
     const IrValue *a = op->num_operands ? op->operands[0] : NULL;
     const IrValue *b = op->num_operands > 1 ? op->operands[1] : NULL;
-    int64_t number;
+    int64_t number = 0;
     switch (op->opcode) {
     case IR_OP_ZEXT:
     case IR_OP_SEXT:
@@ -170,7 +170,7 @@ static bool result_is_non_zero(Proof p, const IrOperation *op)
 static bool non_zero(Proof p, const IrValue *value)
 {
     uint32_t bits = small_width(p.aa, value);
-    int64_t number;
+    int64_t number = 0;
     if (!bits || value->kind == IR_VALUE_CONSTANT)
         return bits && integer_constant(value, &number) && number;
     if (excludes_zero(declared_range(p.aa, value, bits)))
