@@ -101,6 +101,17 @@ static void split_subrange(Arena *arena, SubRange *sub, LiveInterval *const *par
     deal_out(arena, &sub->range, homes);
 }
 
+/* Input may have a def that is wrongly dead, or a read that its own instruction clobbers early.
+ * The verifier lets both pass while another def stands in, and that one is about to leave. */
+static void correct_flags(const LiveIntervals *live, const LiveRange *range, Operand *op,
+                          const LiveValue *value)
+{
+    if (op->is_dead && passage_live_out(range_passage(range, def_slot(live->slots, op))))
+        op->is_dead = false;
+    if (!value && operand_reads_reg(op) && !type_is_valid(reg_type(live->fn, op->reg)))
+        op->is_undef = true;
+}
+
 void interval_split(LiveIntervals *live, LiveInterval *interval)
 {
     Func *fn = live->fn;
@@ -116,6 +127,8 @@ void interval_split(LiveIntervals *live, LiveInterval *interval)
 
     FOR_EACH_REF(op, fn, interval->reg) {
         const LiveValue *value = operand_value(live->slots, range, op);
+        if (!fn->llc_compat && !op->is_debug)
+            correct_flags(live, range, op, value);
         if (value)
             operand_set_reg(op, parts[groups[value->id]]->reg);
     }

@@ -8,6 +8,7 @@
 #include "lib/mir/read_fields.h"
 #include "lib/mir/yaml/write.h"
 #include "lib/module/constant.h"
+#include "lib/support/escape.h"
 
 #include <ctype.h>
 
@@ -234,6 +235,9 @@ void mir_print_function(Buf *out, const Func *fn, const MirPrintOptions *options
     bool has_document = fn->loc != NO_LOC;
     if (options->style == MIR_STYLE_MINIMAL && !has_document &&
         fn->properties == EMPTY_FUNC_PROPERTIES)
+        return;
+    /* YAML cannot hold such a name, and the module implies the function anyway. */
+    if (!has_document && !fn->llc_compat && !str_is_utf8(fn->name))
         return;
     if (printed_dialect(fn))
         fn = older_written_function(fn);

@@ -2,10 +2,11 @@
 
 #define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
 
-size_t utf8_char_length(Str text)
+size_t utf8_decode(Str text, uint32_t *decoded)
 {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     uint8_t lead = text.len ? (uint8_t)text.ptr[0] : 0xff;
+    *decoded = lead;
     if (lead < 0x80)
         return 1;
     size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
@@ -17,14 +18,24 @@ size_t utf8_char_length(Str text)
             return 0;
         code = code << 6 | (text.ptr[at] & 0x3fU);
     }
+    *decoded = code;
     bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
     return code >= least[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
+}
+
+bool str_is_utf8(Str text)
+{
+    uint32_t code;
+    for (size_t length; (length = utf8_decode(text, &code));)
+        text = str_drop(text, length);
+    return !text.len;
 }
 
 /* Removes one character from the front of `*text`. */
 static Str take_char(Str *text)
 {
-    size_t length = utf8_char_length(*text);
+    uint32_t code;
+    size_t length = utf8_decode(*text, &code);
     Str taken = length ? (Str){text->ptr, length} : STR(REPLACEMENT_CHARACTER);
     *text = str_drop(*text, MAX(length, 1));
     return taken;

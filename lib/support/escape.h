@@ -4,7 +4,8 @@
 #include "lib/support/buf.h"
 
 /* The length of the well-formed UTF-8 character that starts `text`, or 0 if there is none. */
-size_t utf8_char_length(Str text);
+size_t utf8_decode(Str text, uint32_t *decoded);
+bool str_is_utf8(Str text);
 
 /* With its quotes. A byte that is not UTF-8 becomes U+FFFD. */
 void buf_json_string(Buf *buf, Str text);

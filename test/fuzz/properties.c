@@ -82,9 +82,15 @@ static Result read_again(Trial *trial, Options options, Str printed)
     options.upgrade = false;
     Str rest = trial->input;
     Str first_line = str_split(&rest, '\n');
-    if (str_starts_with(first_line, STR("#")))
-        printed = str_format(&trial->arena, "%.*s\n%.*s", STR_ARG(first_line), STR_ARG(printed));
-    return run(trial, options, STR("none"), printed);
+    Buf text = {0};
+    if (str_starts_with(first_line, STR("#"))) {
+        buf_str(&text, first_line);
+        buf_char(&text, '\n');
+    }
+    buf_str(&text, printed);
+    Result result = run(trial, options, STR("none"), buf_view(&text));
+    buf_free(&text);
+    return result;
 }
 
 static Result reload(Trial *trial, Options options, Str printed)

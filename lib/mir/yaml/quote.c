@@ -2,6 +2,7 @@
 
 #include "lib/mir/yaml/lines.h"
 #include "lib/mir/yaml/value.h"
+#include "lib/support/escape.h"
 
 typedef enum {
     QUOTE_NONE,
@@ -85,22 +86,6 @@ static Quote quote_for(Str text, bool in_flow)
     return is_odd || looks_like_other_type(text) ? QUOTE_SINGLE : QUOTE_NONE;
 }
 
-/* The length of the UTF-8 sequence at the front of `text`, or 0 if it is malformed. */
-static size_t decode_utf8(Str text, uint32_t *code)
-{
-    uint8_t lead = (uint8_t)text.ptr[0];
-    size_t length = lead < 0x80 ? 1 : lead < 0xc2 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-    if (length > text.len)
-        return 0;
-    *code = length == 1 ? lead : lead & (0x7fU >> length);
-    for (size_t at = 1; at < length; at++) {
-        if ((text.ptr[at] & 0xc0) != 0x80)
-            return 0;
-        *code = *code << 6 | (text.ptr[at] & 0x3fU);
-    }
-    return length;
-}
-
 /* Controls, formatting characters and those for private use. */
 static bool is_invisible(uint32_t code)
 {
@@ -145,7 +130,7 @@ static void print_double_quoted(Buf *out, Str text)
     buf_char(out, '"');
     while (text.len) {
         uint32_t code;
-        size_t length = decode_utf8(text, &code);
+        size_t length = utf8_decode(text, &code);
         if (!length || !print_escape(out, code))
             buf_str(out, (Str){text.ptr, MAX(length, 1)});
         text = str_drop(text, MAX(length, 1));

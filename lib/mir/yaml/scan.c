@@ -13,11 +13,28 @@ enum {
 };
 
 static const uint8_t char_roles[256] = {
-    ['\0'] = ENDS_PLAIN,  ['\n'] = ENDS_PLAIN,  [':'] = ENDS_PLAIN,   ['#'] = ENDS_PLAIN,
-    [','] = ENDS_IN_FLOW, ['['] = ENDS_IN_FLOW, [']'] = ENDS_IN_FLOW, ['{'] = ENDS_IN_FLOW,
-    ['}'] = ENDS_IN_FLOW, ['?'] = NEVER_FIRST,  ['&'] = NEVER_FIRST,  ['*'] = NEVER_FIRST,
-    ['!'] = NEVER_FIRST,  ['|'] = NEVER_FIRST,  ['>'] = NEVER_FIRST,  ['%'] = NEVER_FIRST,
-    ['@'] = NEVER_FIRST,  ['`'] = NEVER_FIRST,  ['"'] = NEVER_FIRST,  ['<'] = NEVER_FIRST,
+    ['\0'] = ENDS_PLAIN,
+    ['\n'] = ENDS_PLAIN,
+    [':'] = ENDS_PLAIN,
+    ['#'] = ENDS_PLAIN,
+    [','] = ENDS_IN_FLOW,
+    ['['] = ENDS_IN_FLOW,
+    [']'] = ENDS_IN_FLOW,
+    ['{'] = ENDS_IN_FLOW,
+    ['}'] = ENDS_IN_FLOW,
+    ['?'] = NEVER_FIRST,
+    ['&'] = NEVER_FIRST,
+    ['*'] = NEVER_FIRST,
+    ['!'] = NEVER_FIRST,
+    ['|'] = NEVER_FIRST,
+    ['>'] = NEVER_FIRST,
+    ['%'] = NEVER_FIRST,
+    ['@'] = NEVER_FIRST,
+    ['`'] = NEVER_FIRST,
+    ['"'] = NEVER_FIRST,
+    ['<'] = NEVER_FIRST,
+    /* libyaml checks that these are UTF-8. */
+    [0x80 ... 0xff] = ENDS_PLAIN,
 };
 
 static bool is_separator(char c)
@@ -43,7 +60,7 @@ static inline bool scan_scalar(YamlScanner *scanner, const YamlType *type, void 
     if (*at == '\'') {
         /* A doubled quote looks like the end here, and what follows is then declined. */
         for (at++; *at != '\''; at++)
-            if (*at == '\n')
+            if (*at == '\n' || (uint8_t)*at >= 0x80)
                 return false;
         scalar.text = str_between(start + 1, at++);
     } else {
