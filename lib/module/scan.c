@@ -37,8 +37,10 @@ static const char *skip_definition(Cursor *c)
 static void drop(IrModule *module, Str text)
 {
     const char *begin = text.ptr, *end = str_end(text), *limit = str_end(module->text);
-    while (begin > module->text.ptr && begin[-1] == ' ')
+    while (begin > module->text.ptr && (begin[-1] == ' ' || begin[-1] == '\t'))
         begin--;
+    while (end < limit && (*end == ' ' || *end == '\t'))
+        end++;
     if ((begin == module->text.ptr || begin[-1] == '\n') && end < limit && *end == '\n')
         text = str_between(begin, end + 1);
     VEC_PUSH(module->arena, &module->dropped, (TextEdit){.old_text = text});

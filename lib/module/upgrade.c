@@ -67,8 +67,11 @@ static bool rewrite_expression(Upgrade *u, Buf *out, Cursor *c, Str word, IrOpco
 {
     Str head = str_between(word.ptr, c->at);
     uint32_t before = u->num_values;
+    Str inside = cursor_group(c);
+    if (str_end(inside) == c->at)
+        return refuse(u, word.ptr, "expected ')' at the end of this constant expression");
     Buf operands = {0};
-    bool ok = rewrite(u, &operands, cursor_group(c), c->depth + 1);
+    bool ok = rewrite(u, &operands, inside, c->depth + 1);
     if (ok && u->num_values == before && FIND_WORD(word, dropped_operators) < 0) {
         buf_printf(out, "%.*s(%.*s)", STR_ARG(head), STR_ARG(buf_view(&operands)));
     } else if (ok && !u->may_hoist) {
