@@ -33,7 +33,6 @@ typedef struct OperandFormat {
     Str custom_memory;
     /* The address space of the stack, and that of the GOT, constant pool and other tables. */
     uint32_t stack_address_space, table_address_space;
-    /* The offset of the local area from the stack pointer on entry, which dumps subtract. Optional.
-     */
+    /* Optional: dumps show each stack object's offset less this many bytes. */
     int32_t (*local_area_offset)(const Subtarget *st);
 } OperandFormat;
