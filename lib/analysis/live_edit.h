@@ -42,4 +42,4 @@ void interval_remove_def(LiveInterval *interval, Slot def);
 /* These keep up the ranges of those units of `reg` that have been computed. */
 void units_add_dead_def(LiveIntervals *live, Reg reg, Slot def);
 void units_remove_def(LiveIntervals *live, Reg reg, Slot def);
-void units_forget_reads(LiveIntervals *live, Reg reg);
+void units_lost_read(LiveIntervals *live, Reg reg);

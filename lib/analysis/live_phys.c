@@ -24,6 +24,17 @@ static void gather_for_unit(LiveIntervals *live, RegUnit unit, Gatherer *gather)
 }
 
 /* LiveScratch.defs holds the starts of the blocks at which the unit arrives from outside. */
+static void fill_unit_range(LiveIntervals *live, RegUnit unit, LiveRange *range)
+{
+    gather_for_unit(live, unit, gather_defs);
+    range_from_defs(live, range);
+    if (!unit_is_reserved(live->fn, unit)) {
+        live->scratch->uses.len = 0;
+        gather_for_unit(live, unit, gather_uses);
+        range_extend(live, range, &live->scratch->uses, NULL);
+    }
+}
+
 static LiveRange *compute_unit_range(LiveIntervals *live, RegUnit unit)
 {
     Func *fn = live->fn;
@@ -33,14 +44,7 @@ static LiveRange *compute_unit_range(LiveIntervals *live, RegUnit unit)
     while (place && live->known_units.data[place - 1] > unit)
         place--;
     VEC_INSERT(fn->arena, &live->known_units, place, unit);
-
-    gather_for_unit(live, unit, gather_defs);
-    range_from_defs(live, range);
-    if (!unit_is_reserved(fn, unit)) {
-        live->scratch->uses.len = 0;
-        gather_for_unit(live, unit, gather_uses);
-        range_extend(live, range, &live->scratch->uses, NULL);
-    }
+    fill_unit_range(live, unit, range);
     return range;
 }
 
@@ -56,12 +60,17 @@ LiveRange *unit_range_of(LiveIntervals *live, RegUnit unit)
     return range ? range : compute_unit_range(live, unit);
 }
 
+static bool is_entered_from_outside(const Block *block)
+{
+    return !block->number || block->is_landing_pad;
+}
+
 void compute_arriving_units(LiveIntervals *live)
 {
     Func *fn = live->fn;
     VEC(uint64_t) arrivals = {0}; /* a unit above a slot */
     FOR_EACH_BLOCK(block, fn) {
-        if (block->number && !block->is_landing_pad)
+        if (!is_entered_from_outside(block))
             continue;
         Slot start = block_start_slot(live->slots, block);
         VEC_FOR_EACH(live_in, &block->live_ins)
@@ -190,15 +199,16 @@ void units_remove_def(LiveIntervals *live, Reg reg, Slot def)
     }
 }
 
-void units_forget_reads(LiveIntervals *live, Reg reg)
+void units_lost_read(LiveIntervals *live, Reg reg)
 {
     FOR_EACH_UNIT(unit, live->fn->st, reg) {
         LiveRange *range = unit_range_find(live, (RegUnit)unit);
         if (!range || unit_is_reserved(live->fn, (RegUnit)unit))
             continue;
         VEC_FOR_EACH(segment, &range->segments)
-            if (segment->start == segment->value->def)
+            if (segment->start == segment->value->def && value_is_phi(segment->value) &&
+                is_entered_from_outside(slot_block(live->slots, segment->start)))
                 VEC_PUSH(live->fn->arena, &live->scratch->defs, segment->start);
-        range_from_defs(live, range);
+        fill_unit_range(live, (RegUnit)unit, range);
     }
 }

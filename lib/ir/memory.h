@@ -33,6 +33,7 @@ typedef struct MemOperand {
     AtomicOrder order : 4, failure_order : 4;
     bool is_load : 1, is_store : 1, is_volatile : 1, is_non_temporal : 1, is_dereferenceable : 1;
     bool is_invariant : 1;
+    bool states_space_zero : 1; /* `addrspace 0`, where the base implies another */
     uint8_t base_align_log2;
     Type type;             /* none if the size is unknown */
     uint32_t target_flags; /* values of TargetTables.memory_flags */

@@ -3,6 +3,7 @@
 #include "lib/ir/instr_regs.h"
 #include "lib/passes/coalescer/hooks.h"
 #include "targets/amdgpu/instr_info.h"
+#include "targets/amdgpu/legality.h"
 #include "targets/amdgpu/target.h"
 
 /* An ALU instruction may read $exec and $mode, but it must have no implicit operand of its own. */
@@ -22,6 +23,11 @@ static bool is_ignorable_read(const Operand *use)
     return use->reg == AMDGPU_EXEC && use->is_implicit && gcn_is(operand_instr(use), GCN_VALU);
 }
 
+static bool cannot_read(const Instr *user, Reg reg)
+{
+    return reg == AMDGPU_SRC_FLAT_SCRATCH_BASE_HI && gcn_misreads_scratch_base_hi(user);
+}
+
 static bool is_move(const Instr *instr)
 {
     return instr->opcode == AMDGPU_WWM_COPY;
@@ -30,5 +36,6 @@ static bool is_move(const Instr *instr)
 const CoalesceHooks amdgpu_coalesce_hooks = {
     .may_repeat = may_repeat,
     .is_ignorable_read = is_ignorable_read,
+    .cannot_read = cannot_read,
     .is_move = is_move,
 };

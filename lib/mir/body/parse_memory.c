@@ -235,8 +235,13 @@ static bool parse_attribute(Parser *p, MemOperand *mem)
                 fail(p, "specified alignment is more aligned than offset"));
     if (eat_word(p, "!tbaa"))
         return parse_metadata(p, &mem->tbaa);
-    if (eat_word(p, "addrspace"))
-        return parse_u32(p, &mem->address_space, "expected an integer literal after 'addrspace'");
+    if (eat_word(p, "addrspace")) {
+        uint32_t implied = mem->address_space;
+        bool ok =
+            parse_u32(p, &mem->address_space, "expected an integer literal after 'addrspace'");
+        mem->states_space_zero |= implied && !mem->address_space;
+        return ok;
+    }
     if (eat_word(p, "basealign"))
         return parse_alignment(p, &mem->base_align_log2);
     if (eat_word(p, "!alias.scope"))

@@ -1,5 +1,6 @@
 /* One instruction, as MIR or in the debugging form. */
 #include "lib/ir/effects.h"
+#include "lib/ir/uses.h"
 #include "lib/ir/vreg.h"
 #include "lib/mir/body/printer.h"
 #include "lib/mir/body/spellings.h"
@@ -35,7 +36,9 @@ static bool claim_type(InstrText *text, const Operand *op)
         return true;
     bool is_first = !(text->typed >> sort & 1);
     text->typed |= 1U << sort;
-    return is_first;
+    /* With no def to say it, the type would be lost. */
+    const Func *fn = text->w->fn;
+    return is_first || (!reg_def_instr(fn, op->reg) && !fn->llc_compat);
 }
 
 static inline void write_reg(InstrText *text, const Operand *op, bool leads)

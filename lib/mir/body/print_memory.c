@@ -110,7 +110,7 @@ static void write_attributes(const Printer *w, const MemOperand *mem)
     write_node(w, ", !noalias ", mem->noalias);
     write_node(w, ", !noalias.addrspace ", mem->noalias_address_space);
     write_node(w, ", !range ", mem->range);
-    if (mem->address_space)
+    if (mem->address_space || (mem->states_space_zero && !w->fn->llc_compat))
         write_number(w->out, ", addrspace ", mem->address_space);
 }
 

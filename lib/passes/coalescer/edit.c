@@ -37,6 +37,9 @@ void erase_instr(Coalescer *co, Instr *instr)
                 reg_state(co, op->reg)->copy_refs--;
     slots_remove(co->slots, instr);
     instr_erase(instr);
+    FOR_EACH_OPERAND(op, instr)
+        if (operand_is_phys_reg(op) && operand_reads_reg(op))
+            units_lost_read(co->live, op->reg);
 }
 
 void split_register(Coalescer *co, LiveInterval *interval)

@@ -11,6 +11,8 @@ typedef struct CoalesceHooks {
     /* Optional: whether this read of a physical register is no reason to keep its instruction in
      * place. */
     bool (*is_ignorable_read)(const Operand *use);
+    /* Optional: whether `user` must not name this reserved register, though its class has it. */
+    bool (*cannot_read)(const Instr *user, Reg reg);
     /* Optional: an unplaced instruction with the result of `def`, to stand after `copy` where `def`
      * itself must not. NULL if a clone will do. */
     Instr *(*substitute_def)(const Instr *def, const Instr *copy);

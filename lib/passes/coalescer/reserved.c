@@ -83,6 +83,19 @@ static bool names_only_reserved_parts(Coalescer *co, Reg reg, Reg vreg)
     return true;
 }
 
+static bool readers_accept(Coalescer *co, Reg reg, Reg vreg)
+{
+    FOR_EACH_REAL_USE(use, co->fn, vreg) {
+        Reg part = use->subreg ? reg_subreg(co->fn->st, reg, use->subreg) : reg;
+        if (co->hooks->cannot_read && co->hooks->cannot_read(operand_instr(use), part)) {
+            WHY_KEPT(co, "line %u cannot read %s", instr_line(operand_instr(use)),
+                     reg_text(co->fn, part, 0));
+            return false;
+        }
+    }
+    return true;
+}
+
 bool join_reserved(Coalescer *co, const CopyPair *pair, Instr *copy)
 {
     Reg reg = pair->kept.reg, vreg = pair->absorbed.reg;
@@ -90,13 +103,13 @@ bool join_reserved(Coalescer *co, const CopyPair *pair, Instr *copy)
     if (reg_is_constant(co->fn, reg) ? !names_only_reserved_parts(co, reg, vreg)
                                      : !stays_unchanged(co, reg, interval))
         return false;
+    if (!readers_accept(co, reg, vreg))
+        return false;
     if (!pair->keeps_source && !define_earlier(co, reg, interval, copy))
         return false;
     REMARK(copy, "joined", "%s is now %s, which is reserved", reg_text(co->fn, vreg, 0),
            reg_text(co->fn, reg, 0));
     erase_instr(co, copy);
-    /* The range of such a part ended at the copy. */
-    units_forget_reads(co->live, reg);
     rewrite_register(co, vreg, pair->kept);
     interval_forget(co->live, vreg);
     return true;
