@@ -8,7 +8,7 @@ LINK_MODE ?= -static
 LLVM_BIN ?= /usr/lib/llvm-22/bin
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2
-LANGUAGE := -std=c17 -D_GNU_SOURCE -DMIRPASS_VERSION='"$(VERSION)"' -I. -I$(BUILD)
+LANGUAGE := -std=c23 -D_GNU_SOURCE -DMIRPASS_VERSION='"$(VERSION)"' -I. -I$(BUILD)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fno-pie -pthread $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(CFLAGS) $(LINK_MODE) $(LDFLAGS)
 LIBS := -lyaml -lpcre2-8

@@ -1,6 +1,6 @@
 # The demo, the tests and the linters. Each first installs the Debian packages that it lacks, and only
 # then builds, in a make of its own.
-BUILD_PACKAGES := gcc make libc6-dev libyaml-dev libpcre2-dev
+BUILD_PACKAGES := make binutils libc6-dev libyaml-dev libpcre2-dev
 TEST_PACKAGES := $(BUILD_PACKAGES) llvm-22 llvm-22-tools llvm-19 llvm-14 python3 diffutils graphviz
 UNIT_TESTS := $(patsubst test/unit/%.c,$(BUILD)/%,$(wildcard test/unit/*.c))
 C_FILES = $(shell find lib targets tools test -name '*.[ch]' -not -path '*/Inputs/*')
@@ -54,4 +54,4 @@ tidy: $(addprefix tidy/,$(filter %.c,$(C_FILES)) $(CXX_FILES))
 tidy/%.c: headers
 	@clang-tidy-22 --quiet $*.c -- $(LANGUAGE) $(WARNINGS)
 tidy/%.cpp:
-	@clang-tidy-22 --quiet $*.cpp -- -std=c++17 -DNDEBUG -isystem $$($(LLVM_CONFIG) --includedir)
+	@clang-tidy-22 --quiet $*.cpp -- -std=c++23 -DNDEBUG -isystem $$($(LLVM_CONFIG) --includedir)

@@ -8,13 +8,13 @@ tables: $(BUILD)/extract-tables $(BUILD)/list-classes-14 $(BUILD)/list-classes-1
 	$< $(TABLES_DIR) $(TOPICS)
 
 table-packages:
-	@scripts/need-packages g++ llvm-14-dev llvm-19-dev llvm-22-dev libzstd-dev zlib1g-dev
+	@scripts/need-packages llvm-14-dev llvm-19-dev llvm-22-dev libzstd-dev zlib1g-dev
 
 # NDEBUG must match the library's build, since it changes the layout of LLVM's classes.
 $(BUILD)/%.o: %.cpp | table-packages
 	@mkdir -p $(@D)
 	@echo "CXX $<"
-	@$(CXX) -std=c++17 -fno-rtti -DNDEBUG -Wall -isystem $$($(LLVM_CONFIG) --includedir) \
+	@$(CXX) -std=c++23 -fno-rtti -DNDEBUG -Wall -isystem $$($(LLVM_CONFIG) --includedir) \
 	    -MMD -MP -c -o $@ $<
 
 # The static archives hold target functions that libLLVM.so hides.
@@ -26,7 +26,7 @@ $(BUILD)/extract-tables: $(EXTRACT_OBJECTS)
 $(BUILD)/list-classes-%: tools/extract-tables/older/list_classes.cpp | table-packages
 	@mkdir -p $(@D)
 	@echo "CXX $@"
-	@$(CXX) -std=c++17 -fno-rtti -DNDEBUG -Wall -isystem $$(llvm-config-$* --includedir) -o $@ $< \
+	@$(CXX) -std=c++23 -fno-rtti -DNDEBUG -Wall -isystem $$(llvm-config-$* --includedir) -o $@ $< \
 	    $$(llvm-config-$* --ldflags --libs)
 
 -include $(EXTRACT_OBJECTS:.o=.d)

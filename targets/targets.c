@@ -1,3 +1,3 @@
 #include "targets/targets.h"
 
-const Target *const all_targets[] = {&x86_target, &ppc_target, &amdgpu_target, NULL};
+const Target *const all_targets[] = {&x86_target, &ppc_target, &amdgpu_target, nullptr};

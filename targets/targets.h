@@ -5,7 +5,7 @@
 
 extern const Target amdgpu_target, ppc_target, x86_target;
 
-/* Ends in NULL. */
+/* Ends in nullptr. */
 extern const Target *const all_targets[];
 
 /* The initialiser of a TargetTables, from the generated arrays that start with `name`. */

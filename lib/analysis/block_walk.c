@@ -24,7 +24,7 @@ BlockWalk block_walk(const Func *fn, WalkOrder order)
 
     /* The parent links are the stack, and until a block is left its `left` counts the successors
      * that have been tried. */
-    const Block *block = count ? enter(&walk, fn->blocks.data[0], NULL) : NULL;
+    const Block *block = count ? enter(&walk, fn->blocks.data[0], nullptr) : nullptr;
     while (block) {
         uint32_t tried = walk.steps[block->number].left++;
         if (tried == block->succs.len) {

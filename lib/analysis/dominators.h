@@ -4,7 +4,7 @@
 #include "lib/ir/func.h"
 
 typedef struct {
-    Block *parent; /* the immediate dominator; NULL for the entry and for unreachable blocks */
+    Block *parent; /* the immediate dominator; nullptr for the entry and for unreachable blocks */
     /* The block's subtree is order[first] up to but not including order[end]. Both are 0 for an
      * unreachable block. */
     uint32_t first, end;

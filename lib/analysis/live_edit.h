@@ -4,8 +4,8 @@
 #include "lib/analysis/live_intervals.h"
 
 /* Makes `range` live from its defs up to each of `uses`, with PHI values where defs meet. The
- * search stops at `undefs` (from interval_undef_slots), which may be NULL. Returns false if, with
- * no undefs, there was a use that no def reaches. */
+ * search stops at `undefs` (from interval_undef_slots), which may be nullptr. Returns false if,
+ * with no undefs, there was a use that no def reaches. */
 bool range_extend(LiveIntervals *live, LiveRange *range, const U32Vec *uses, const U32Vec *undefs);
 /* Removes all that the value at `from` reaches from there. Appends to `ends` the slots to which
  * range_extend must bring it back. */
@@ -14,7 +14,7 @@ void range_prune(LiveIntervals *live, LiveRange *range, Slot from, U32Vec *ends)
 /* Cuts the interval down to what its remaining uses need, and then does as the next function. */
 bool interval_shrink(LiveIntervals *live, LiveInterval *interval, InstrVec *dead);
 /* Drops unread PHI values and flags unread defs. Instructions that are left with no live def are
- * appended to `dead`, which may be NULL. Returns whether the interval may have fallen apart. */
+ * appended to `dead`, which may be nullptr. Returns whether the interval may have fallen apart. */
 bool interval_flag_dead_defs(LiveIntervals *live, LiveInterval *interval, InstrVec *dead);
 /* Marks `undef` the operands that read the register where it has no value. */
 void interval_flag_unreached_reads(const LiveIntervals *live, const LiveInterval *interval);

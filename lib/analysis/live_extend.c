@@ -13,7 +13,7 @@ typedef struct {
     LiveIntervals *live;
     LiveScratch *scratch;
     LiveRange *range;
-    const U32Vec *undefs; /* NULL if there are none */
+    const U32Vec *undefs; /* nullptr if there are none */
     LiveValue *undefined; /* stands for lanes that an undef def has left without a value */
     const Block *use_block;
     Slot use; /* NO_SLOT if the value must pass right through use_block, around a loop */
@@ -52,7 +52,8 @@ static Tail last_tail(const Extension *ext, const Block *block, Slot limit)
     return (Tail){notes->in, &notes->in_end};
 }
 
-/* Stretches what the block already has up to `slot`. NULL if the value must come from outside. */
+/* Stretches what the block already has up to `slot`. nullptr if the value must come from outside.
+ */
 static LiveValue *reach_within_block(const Extension *ext, const Block *block, Slot slot)
 {
     Tail tail = last_tail(ext, block, slot);
@@ -82,7 +83,7 @@ typedef struct {
 static Border find_region(Extension *ext)
 {
     U32Vec *region = &ext->scratch->region;
-    Border border = {0};
+    Border border = {};
     region->len = 0;
     VEC_PUSH(ext->live->fn->arena, region, ext->use_block->number);
     for (uint32_t at = 0; at < region->len; at++) {
@@ -244,7 +245,7 @@ bool range_extend(LiveIntervals *live, LiveRange *range, const U32Vec *uses, con
     Extension ext = {.live = live,
                      .scratch = live->scratch,
                      .range = range,
-                     .undefs = undefs && undefs->len ? undefs : NULL,
+                     .undefs = undefs && undefs->len ? undefs : nullptr,
                      .undefined = &undefined};
     bool reached_all = true;
     scratch_begin_job(ext.scratch);

@@ -148,13 +148,13 @@ static bool compute_interval(LiveIntervals *live, LiveInterval *interval)
     if (!interval->subranges)
         gather_defs(live, interval->reg, ALL_LANES);
     build_range(live, interval, &interval->range, ALL_LANES);
-    return interval_flag_dead_defs(live, interval, NULL);
+    return interval_flag_dead_defs(live, interval, nullptr);
 }
 
 LiveInterval *interval_create(LiveIntervals *live, Reg vreg)
 {
     while (live->of_vreg.len <= vreg_index(vreg))
-        VEC_PUSH(live->fn->arena, &live->of_vreg, NULL);
+        VEC_PUSH(live->fn->arena, &live->of_vreg, nullptr);
     LiveInterval *interval = ARENA_NEW(live->fn->arena, LiveInterval);
     interval->reg = vreg;
     return live->of_vreg.data[vreg_index(vreg)] = interval;

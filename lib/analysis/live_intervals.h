@@ -16,7 +16,7 @@ typedef struct SubRange {
 
 typedef struct {
     LiveRange range;     /* live where any lane is */
-    SubRange *subranges; /* NULL unless lanes are tracked and some operand tells them apart */
+    SubRange *subranges; /* nullptr unless lanes are tracked and some operand tells them apart */
     Reg reg;
 } LiveInterval;
 
@@ -26,7 +26,7 @@ typedef struct {
 /* A place where many physical registers are clobbered. */
 typedef struct {
     Slot slot;
-    const RegMask *mask; /* NULL if nothing is preserved */
+    const RegMask *mask; /* nullptr if nothing is preserved */
 } MaskSlot;
 
 typedef VEC(MaskSlot) MaskSlots;
@@ -34,7 +34,7 @@ typedef VEC(MaskSlot) MaskSlots;
 typedef struct LiveIntervals {
     Func *fn;
     SlotIndexes *slots;
-    VEC(LiveInterval *) of_vreg; /* NULL for a register that no real operand names */
+    VEC(LiveInterval *) of_vreg; /* nullptr for a register that no real operand names */
     /* From a unit to its LiveRange. Those that are live into the entry block or a landing pad are
      * computed at once and the others on demand. A reserved unit has only its defs. */
     IntMap of_unit;
@@ -46,10 +46,10 @@ typedef struct LiveIntervals {
 
 LiveIntervals *live_intervals_of(Func *fn);
 
-/* NULL if it has none. */
+/* nullptr if it has none. */
 static inline LiveInterval *interval_find(const LiveIntervals *live, Reg vreg)
 {
-    return vreg_index(vreg) < live->of_vreg.len ? live->of_vreg.data[vreg_index(vreg)] : NULL;
+    return vreg_index(vreg) < live->of_vreg.len ? live->of_vreg.data[vreg_index(vreg)] : nullptr;
 }
 
 /* Computes it if it is missing. */
@@ -59,7 +59,7 @@ LiveInterval *interval_create(LiveIntervals *live, Reg vreg);
 
 static inline void interval_forget(LiveIntervals *live, Reg vreg)
 {
-    live->of_vreg.data[vreg_index(vreg)] = NULL;
+    live->of_vreg.data[vreg_index(vreg)] = nullptr;
 }
 
 static inline bool class_tracks_lanes(const Func *fn, const RegClass *rc)
@@ -79,7 +79,7 @@ bool interval_is_local(const LiveIntervals *live, const LiveInterval *interval);
 void interval_undef_slots(const LiveIntervals *live, const LiveInterval *interval, LaneMask lanes,
                           U32Vec *undefs);
 
-/* NULL if it has not been computed. */
+/* nullptr if it has not been computed. */
 LiveRange *unit_range_find(const LiveIntervals *live, RegUnit unit);
 LiveRange *unit_range_of(LiveIntervals *live, RegUnit unit);
 /* Ascending. */

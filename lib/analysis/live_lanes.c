@@ -39,7 +39,7 @@ static void drop_foreign_values(const SlotIndexes *slots, SubRange *sub, Reg vre
 {
     for (uint32_t id = 0; id < sub->range.values.len; id++) {
         LiveValue *value = sub->range.values.data[id];
-        const Instr *instr = value_is_unused(value) ? NULL : slot_instr(slots, value->def);
+        const Instr *instr = value_is_unused(value) ? nullptr : slot_instr(slots, value->def);
         if (instr && !(lanes_written(instr, vreg, within) & sub->lanes))
             range_remove_value(&sub->range, value);
     }
@@ -61,7 +61,7 @@ void interval_isolate_lanes(LiveIntervals *live, LiveInterval *interval, LaneMas
         drop_foreign_values(live->slots, sub, interval->reg, within);
     }
     if (lanes)
-        interval_add_subrange(arena, interval, lanes, (LiveRange){0});
+        interval_add_subrange(arena, interval, lanes, (LiveRange){});
 }
 
 bool interval_lanes_live_at(const LiveInterval *interval, LaneMask lanes, Slot slot)

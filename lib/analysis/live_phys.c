@@ -31,7 +31,7 @@ static void fill_unit_range(LiveIntervals *live, RegUnit unit, LiveRange *range)
     if (!unit_is_reserved(live->fn, unit)) {
         live->scratch->uses.len = 0;
         gather_for_unit(live, unit, gather_uses);
-        range_extend(live, range, &live->scratch->uses, NULL);
+        range_extend(live, range, &live->scratch->uses, nullptr);
     }
 }
 
@@ -39,7 +39,7 @@ static LiveRange *compute_unit_range(LiveIntervals *live, RegUnit unit)
 {
     Func *fn = live->fn;
     LiveRange *range = ARENA_NEW(fn->arena, LiveRange);
-    int_map_insert(fn->arena, &live->of_unit, unit, NULL)->pointer = range;
+    int_map_insert(fn->arena, &live->of_unit, unit, nullptr)->pointer = range;
     uint32_t place = live->known_units.len;
     while (place && live->known_units.data[place - 1] > unit)
         place--;
@@ -51,7 +51,7 @@ static LiveRange *compute_unit_range(LiveIntervals *live, RegUnit unit)
 LiveRange *unit_range_find(const LiveIntervals *live, RegUnit unit)
 {
     const MapValue *found = int_map_find(&live->of_unit, unit);
-    return found ? found->pointer : NULL;
+    return found ? found->pointer : nullptr;
 }
 
 LiveRange *unit_range_of(LiveIntervals *live, RegUnit unit)
@@ -68,7 +68,7 @@ static bool is_entered_from_outside(const Block *block)
 void compute_arriving_units(LiveIntervals *live)
 {
     Func *fn = live->fn;
-    VEC(uint64_t) arrivals = {0}; /* a unit above a slot */
+    VEC(uint64_t) arrivals = {}; /* a unit above a slot */
     FOR_EACH_BLOCK(block, fn) {
         if (!is_entered_from_outside(block))
             continue;
@@ -90,7 +90,7 @@ static void find_masks(LiveIntervals *live, const Block *block)
 {
     Arena *arena = live->fn->arena;
     if (block->is_funclet_entry)
-        VEC_PUSH(arena, &live->masks, (MaskSlot){block_start_slot(live->slots, block), NULL});
+        VEC_PUSH(arena, &live->masks, (MaskSlot){block_start_slot(live->slots, block), nullptr});
     FOR_EACH_BUNDLE(instr, block)
         FOR_EACH_OPERAND(op, instr)
             if (op->kind == OPERAND_REG_MASK)
@@ -99,7 +99,8 @@ static void find_masks(LiveIntervals *live, const Block *block)
     /* A return that has successors leaves a funclet. */
     const Instr *last = block_last_bundle(block);
     if (last && block->succs.len && instr_has(last, DESC_RETURN))
-        VEC_PUSH(arena, &live->masks, (MaskSlot){instr_slot(live->slots, last) + SLOT_REG, NULL});
+        VEC_PUSH(arena, &live->masks,
+                 (MaskSlot){instr_slot(live->slots, last) + SLOT_REG, nullptr});
 }
 
 const MaskSlots *mask_slots_of(LiveIntervals *live)
@@ -193,7 +194,7 @@ void units_remove_def(LiveIntervals *live, Reg reg, Slot def)
 {
     FOR_EACH_UNIT(unit, live->fn->st, reg) {
         LiveRange *range = unit_range_find(live, (RegUnit)unit);
-        LiveValue *value = range ? range_value_at(range, def) : NULL;
+        LiveValue *value = range ? range_value_at(range, def) : nullptr;
         if (value)
             range_remove_value(range, value);
     }

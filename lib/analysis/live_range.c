@@ -10,7 +10,7 @@ LivePassage range_passage(const LiveRange *range, Slot slot)
     const Segment *segment = &range->segments.data[at];
     if (segment->start <= base) {
         /* A PHI value can begin in mid-segment, if it also leaves the block laid out before. */
-        passage.in = segment->value->def == base ? NULL : segment->value;
+        passage.in = segment->value->def == base ? nullptr : segment->value;
         passage.end = segment->end;
         passage.is_kill = slots_share_entry(segment->end, base);
         if (passage.is_kill && ++at == range->segments.len)
@@ -68,7 +68,7 @@ bool value_feeds_phi(const SlotIndexes *slots, const LiveRange *range, const Liv
 
 LiveRange range_clone(Arena *arena, const LiveRange *range)
 {
-    LiveRange clone = {0};
+    LiveRange clone = {};
     VEC_RESERVE(arena, &clone.values, range->values.len);
     VEC_RESERVE(arena, &clone.segments, range->segments.len);
     for (uint32_t id = 0; id < range->values.len; id++)

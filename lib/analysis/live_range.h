@@ -18,7 +18,7 @@ typedef struct {
 typedef VEC(Segment) SegmentVec;
 typedef VEC(LiveValue *) LiveValueVec;
 
-/* Starts as {0}. Segments are sorted and disjoint, and those that touch differ in value. A Segment
+/* Starts as {}. Segments are sorted and disjoint, and those that touch differ in value. A Segment
  * pointer lasts until the next edit. Values are numbered as llc numbers them, because their order
  * decides ties in the coalescer and the numbers of new registers. */
 typedef struct {
@@ -55,18 +55,18 @@ static inline uint32_t range_find(const LiveRange *range, Slot slot)
     return low + (range->segments.data[low].end <= slot);
 }
 
-/* Each returns NULL if the range is not live there. */
+/* Each returns nullptr if the range is not live there. */
 static inline Segment *range_segment_at(const LiveRange *range, Slot slot)
 {
     uint32_t at = range_find(range, slot);
     bool found = at < range->segments.len && range->segments.data[at].start <= slot;
-    return found ? &range->segments.data[at] : NULL;
+    return found ? &range->segments.data[at] : nullptr;
 }
 
 static inline LiveValue *range_value_at(const LiveRange *range, Slot slot)
 {
     const Segment *segment = range_segment_at(range, slot);
-    return segment ? segment->value : NULL;
+    return segment ? segment->value : nullptr;
 }
 
 /* With a block's end slot, this gives the value that leaves the block. */
@@ -77,8 +77,8 @@ static inline LiveValue *range_value_before(const LiveRange *range, Slot slot)
 
 /* How a range passes one instruction. */
 typedef struct {
-    LiveValue *in;  /* the value that reaches it, or NULL */
-    LiveValue *out; /* the value that leaves it, even if dead at once; or NULL */
+    LiveValue *in;  /* the value that reaches it, or nullptr */
+    LiveValue *out; /* the value that leaves it, even if dead at once; or nullptr */
     Slot end;       /* of the segment of `out`, or else of `in`; or NO_SLOT */
     bool is_kill;   /* `in` ends here */
 } LivePassage;
@@ -88,7 +88,7 @@ LivePassage range_passage(const LiveRange *range, Slot slot);
 
 static inline LiveValue *passage_defined(LivePassage passage)
 {
-    return passage.in == passage.out ? NULL : passage.out;
+    return passage.in == passage.out ? nullptr : passage.out;
 }
 
 static inline bool passage_is_dead_def(LivePassage passage)
@@ -98,7 +98,7 @@ static inline bool passage_is_dead_def(LivePassage passage)
 
 static inline LiveValue *passage_live_out(LivePassage passage)
 {
-    return passage_is_dead_def(passage) ? NULL : passage.out;
+    return passage_is_dead_def(passage) ? nullptr : passage.out;
 }
 
 bool range_is_live_within(const LiveRange *range, Slot start, Slot end);

@@ -8,7 +8,7 @@
 typedef struct {
     uint32_t job;                  /* the rest is stale unless this is the current one */
     Slot in_end;                   /* of the collected live-in segment */
-    LiveValue *in;                 /* its value, or NULL if there is none */
+    LiveValue *in;                 /* its value, or nullptr if there is none */
     LiveValue *out;                /* what leaves the block, as far as is known */
     uint32_t queued;               /* the last search that queued it */
     bool is_visited;               /* its end has been looked at */

@@ -67,7 +67,7 @@ static void note_read(LiveIntervals *live, const LiveRange *range, const Operand
         VEC_PUSH(live->fn->arena, &live->scratch->value_uses, (ValueUse){slot, passage.in});
 }
 
-/* Asks each predecessor for `value`; or, if that is NULL, for whatever it gave before. */
+/* Asks each predecessor for `value`; or, if that is nullptr, for whatever it gave before. */
 static void need_from_predecessors(LiveIntervals *live, const LiveRange *old, const Block *block,
                                    LiveValue *value)
 {
@@ -100,7 +100,7 @@ static void rebuild(LiveIntervals *live, LiveRange *range)
         Slot start = block_start_slot(live->slots, block), def = use.value->def;
         if (def >= start && def < use.slot) {
             if (def == start && !last_read[use.value->id])
-                need_from_predecessors(live, range, block, NULL);
+                need_from_predecessors(live, range, block, nullptr);
             last_read[use.value->id] = MAX(last_read[use.value->id], use.slot);
         } else if (def != NO_SLOT) {
             if (!block_notes(scratch, block->number)->in)
@@ -154,7 +154,7 @@ bool interval_flag_dead_defs(LiveIntervals *live, LiveInterval *interval, InstrV
     bool found = drop_dead_phis(range);
     VEC_FOR_EACH(value, &range->values) {
         Slot def = (*value)->def;
-        const Segment *segment = def == NO_SLOT ? NULL : range_segment_at(range, def);
+        const Segment *segment = def == NO_SLOT ? nullptr : range_segment_at(range, def);
         if (!segment || (!tracks_lanes && !is_dead(segment)))
             continue;
         Instr *instr = slot_instr(live->slots, def);

@@ -23,7 +23,7 @@ static void connect(uint32_t *groups, const LiveValue *a, const LiveValue *b)
 
 uint32_t range_find_groups(const SlotIndexes *slots, const LiveRange *range, uint32_t *groups)
 {
-    const LiveValue *last_used = NULL, *last_unused = NULL;
+    const LiveValue *last_used = nullptr, *last_unused = nullptr;
     for (uint32_t id = 0; id < range->values.len; id++)
         groups[id] = id;
     for (uint32_t id = 0; id < range->values.len; id++) {
@@ -91,11 +91,11 @@ static void split_subrange(Arena *arena, SubRange *sub, LiveInterval *const *par
     LiveRange **homes = ARENA_ARRAY(arena, LiveRange *, sub->range.values.len);
     VEC_FOR_EACH(value, &sub->range.values) {
         const LiveValue *whole =
-            value_is_unused(*value) ? NULL : range_value_at(&parts[0]->range, (*value)->def);
+            value_is_unused(*value) ? nullptr : range_value_at(&parts[0]->range, (*value)->def);
         uint32_t group = whole ? groups[whole->id] : 0;
         LiveInterval *part = parts[group];
         if (group && (!part->subranges || part->subranges->lanes != sub->lanes))
-            interval_add_subrange(arena, part, sub->lanes, (LiveRange){0});
+            interval_add_subrange(arena, part, sub->lanes, (LiveRange){});
         homes[(*value)->id] = group ? &part->subranges->range : &sub->range;
     }
     deal_out(arena, &sub->range, homes);

@@ -117,7 +117,7 @@ typedef struct {
 static Touch touch_of(const Instr *head, Reg reg)
 {
     const Subtarget *st = instr_subtarget(head);
-    Touch touch = {0};
+    Touch touch = {};
     FOR_EACH_IN_BUNDLE(instr, head) {
         FOR_EACH_OPERAND(op, instr) {
             touch.clobbers |= op->kind == OPERAND_REG_MASK && mask_clobbers(op->mask, reg);

@@ -29,6 +29,6 @@ typedef enum {
     LIVENESS_DEAD,
 } Liveness;
 
-/* Whether physical `reg` is live in front of `before` (NULL: at the end of `block`), judged from at
- * most `reach` bundles on either side. */
+/* Whether physical `reg` is live in front of `before` (nullptr: at the end of `block`), judged from
+ * at most `reach` bundles on either side. */
 Liveness reg_liveness_near(const Block *block, const Instr *before, Reg reg, uint32_t reach);

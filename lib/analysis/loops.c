@@ -9,7 +9,7 @@ typedef struct {
     Arena *arena;
     const Dominators *doms;
     Loop **innermost;
-    Loop **shortcut; /* by header: a loop further out, or NULL for the outermost so far */
+    Loop **shortcut; /* by header: a loop further out, or nullptr for the outermost so far */
     BlockVec pending;
 } LoopFinder;
 

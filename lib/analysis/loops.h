@@ -5,12 +5,12 @@
 
 typedef struct Loop {
     Block *header;
-    struct Loop *parent; /* or NULL */
+    struct Loop *parent; /* or nullptr */
     uint32_t depth;      /* 1 for an outermost loop */
 } Loop;
 
 typedef struct Loops {
-    Loop **innermost; /* by block number; NULL outside every loop */
+    Loop **innermost; /* by block number; nullptr outside every loop */
 } Loops;
 
 const Loops *loops_of(Func *fn);

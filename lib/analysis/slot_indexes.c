@@ -32,7 +32,7 @@ static Slot add_entry(SlotIndexes *slots, const Block *block, Instr *instr, uint
 static void add_spares(SlotIndexes *slots, const Block *block, uint32_t count)
 {
     while (count--)
-        slots->entries[slots->num_entries++] = (SlotEntry){NULL, block->number, NO_SLOT};
+        slots->entries[slots->num_entries++] = (SlotEntry){nullptr, block->number, NO_SLOT};
 }
 
 static void note_slotless(SlotIndexes *slots, const Instr *instr)
@@ -45,8 +45,8 @@ static void note_slotless(SlotIndexes *slots, const Instr *instr)
 
 static void number_block(SlotIndexes *slots, const Block *block, uint32_t spares, uint32_t *number)
 {
-    const Instr *terminator = spares ? block_first_terminator(block) : NULL;
-    Slot slot = slots->block_starts[block->number] = add_entry(slots, block, NULL, number);
+    const Instr *terminator = spares ? block_first_terminator(block) : nullptr;
+    Slot slot = slots->block_starts[block->number] = add_entry(slots, block, nullptr, number);
     FOR_EACH_INSTR(instr, block) {
         if (instr == terminator)
             add_spares(slots, block, spares);
@@ -80,7 +80,7 @@ SlotIndexes *slot_indexes_of(Func *fn)
         number_block(slots, block, slots->block_starts[block->number], &number);
     slots->block_starts[fn->blocks.len] = slots->num_entries * SLOTS_PER_ENTRY;
     slots->entries[slots->num_entries++] =
-        (SlotEntry){NULL, fn->blocks.len ? fn->blocks.len - 1 : 0, number};
+        (SlotEntry){nullptr, fn->blocks.len ? fn->blocks.len - 1 : 0, number};
     return slots;
 }
 
@@ -116,7 +116,7 @@ static void assign(SlotIndexes *slots, Instr *instr, Slot slot)
 void slots_remove(SlotIndexes *slots, const Instr *instr)
 {
     if (instr_has_slot(slots, instr))
-        entry_at(slots, instr_slot(slots, instr))->instr = NULL;
+        entry_at(slots, instr_slot(slots, instr))->instr = nullptr;
 }
 
 void slots_replace(SlotIndexes *slots, const Instr *old, Instr *instr)

@@ -18,7 +18,7 @@ typedef enum {
 } SlotKind;
 
 typedef struct {
-    Instr *instr;    /* NULL for a boundary, an erased instruction or a spare */
+    Instr *instr;    /* nullptr for a boundary, an erased instruction or a spare */
     uint32_t block;  /* its number; a boundary belongs to the block that it starts */
     uint32_t number; /* as llc prints it: 0, 16, 32... NO_SLOT for a spare */
 } SlotEntry;
@@ -32,7 +32,7 @@ typedef struct SlotIndexes {
      */
     U32Vec of_instr;
     bool has_debug_values;
-    const Instr *misfit; /* one that has no slot, yet affects liveness; or NULL */
+    const Instr *misfit; /* one that has no slot, yet affects liveness; or nullptr */
 } SlotIndexes;
 
 SlotIndexes *slot_indexes_of(Func *fn);
@@ -67,7 +67,7 @@ static inline Slot def_slot(const SlotIndexes *slots, const Operand *op)
     return instr_slot(slots, operand_instr(op)) + (op->is_early_clobber ? SLOT_EARLY : SLOT_REG);
 }
 
-/* NULL for an empty entry. */
+/* nullptr for an empty entry. */
 static inline Instr *slot_instr(const SlotIndexes *slots, Slot slot)
 {
     return slots->entries[slot / SLOTS_PER_ENTRY].instr;

@@ -44,7 +44,7 @@ bool block_has_live_in(const Block *block, Reg reg, LaneMask lanes)
 
 Instr *block_first_terminator(const Block *block)
 {
-    Instr *first = NULL;
+    Instr *first = nullptr;
     FOR_EACH_BUNDLE_REVERSE(instr, block) {
         if (instr_is_terminator(instr))
             first = instr;
@@ -68,5 +68,5 @@ Instr *block_last_non_debug(const Block *block)
         if (!instr_is_debug_or_probe(instr))
             return instr;
     }
-    return NULL;
+    return nullptr;
 }

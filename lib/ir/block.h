@@ -22,8 +22,9 @@ struct Block {
     BlockVec preds, succs;
     U32Vec probabilities; /* parallel to succs, or empty */
     VEC(LiveIn) live_ins;
-    const struct IrValue *ir_block;         /* the IR block that it came from, or NULL */
-    const struct IrValue *ir_address_taken; /* the IR block whose address stands for it, or NULL */
+    const struct IrValue *ir_block; /* the IR block that it came from, or nullptr */
+    const struct IrValue
+        *ir_address_taken; /* the IR block whose address stands for it, or nullptr */
     const struct BlockPlacement *placement; /* section and ids, which only the file format reads */
     uint32_t call_frame_size;
     uint8_t align_log2;
@@ -33,7 +34,7 @@ struct Block {
 /* These read ahead, so the current instruction may be erased or moved. The INSTR forms visit the
  * inside of bundles too; the BUNDLE forms visit only heads and lone instructions. */
 #define FOR_EACH_LINKED(item, first, following)                                                    \
-    for (__typeof__(first) item = (first), item##_next; item && (item##_next = (following), true); \
+    for (typeof(first) item = (first), item##_next; item && (item##_next = (following), true);     \
          item = item##_next)
 #define FOR_EACH_INSTR(instr, block) FOR_EACH_LINKED(instr, (Instr *)(block)->first, instr->next)
 #define FOR_EACH_INSTR_REVERSE(instr, block)                                                       \
@@ -45,7 +46,7 @@ struct Block {
 
 static inline Instr *block_last_bundle(const Block *block)
 {
-    return block->last ? bundle_head(block->last) : NULL;
+    return block->last ? bundle_head(block->last) : nullptr;
 }
 
 /* Appends a block to `fn`. */
@@ -55,8 +56,8 @@ bool block_has_successor(const Block *block, const Block *succ);
 /* Whether exactly `reg` is listed as live-in with any of `lanes`. */
 bool block_has_live_in(const Block *block, Reg reg, LaneMask lanes);
 
-/* Each returns NULL for the end of the block. */
+/* Each returns nullptr for the end of the block. */
 Instr *block_first_terminator(const Block *block);
 Instr *block_first_non_phi(const Block *block);
-/* The last bundle that is neither a debug instruction nor a pseudo probe, or NULL. */
+/* The last bundle that is neither a debug instruction nor a pseudo probe, or nullptr. */
 Instr *block_last_non_debug(const Block *block);

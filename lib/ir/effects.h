@@ -70,7 +70,7 @@ static inline bool instr_is_debug_value(const Instr *instr)
 
 static inline bool instr_is_debug(const Instr *instr)
 {
-    _Static_assert(OP_DBG_LABEL - OP_DBG_VALUE == 4, "the five debug opcodes are adjacent");
+    static_assert(OP_DBG_LABEL - OP_DBG_VALUE == 4, "the five debug opcodes are adjacent");
     return instr->opcode >= OP_DBG_VALUE && instr->opcode <= OP_DBG_LABEL;
 }
 

@@ -16,7 +16,7 @@ typedef enum {
 typedef struct {
     int64_t offset;
     uint64_t size;
-    const struct IrValue *alloca; /* or NULL */
+    const struct IrValue *alloca; /* or nullptr */
     Str name;                     /* the alloca's, or empty */
     uint8_t align_log2;
     uint8_t stack_id; /* a StackId */

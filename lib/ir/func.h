@@ -24,8 +24,8 @@ typedef enum {
 
 typedef struct {
     Operand *refs;       /* the use list: defs first, newest in front; then uses, oldest in front */
-    const RegClass *rc;  /* NULL for a generic register */
-    const RegBank *bank; /* NULL once it has a class */
+    const RegClass *rc;  /* nullptr for a generic register */
+    const RegBank *bank; /* nullptr once it has a class */
     Str name;            /* empty for %N */
     Type type;
     uint32_t written_number; /* the N of %N in the input; for a new register, its index */
@@ -45,7 +45,7 @@ typedef struct {
     SubRegIndex subreg;
 } DebugSubstitution;
 
-/* Results that the pass manager keeps between passes; NULL when absent. */
+/* Results that the pass manager keeps between passes; nullptr when absent. */
 typedef struct {
     struct Dominators *dominators;
     struct Loops *loops;
@@ -57,7 +57,7 @@ struct Func {
     Arena *arena;
     const Subtarget *st;
     Diag *diag;
-    struct Remarks *remarks; /* NULL unless -explain or -stats is on */
+    struct Remarks *remarks; /* nullptr unless -explain or -stats is on */
     Str name;
     SourceLoc loc;
     uint32_t properties; /* FuncProperty bits */
@@ -105,13 +105,13 @@ static inline const Subtarget *instr_subtarget(const Instr *instr)
     return instr->block->fn->st;
 }
 
-/* The next block in layout order, or NULL. */
+/* The next block in layout order, or nullptr. */
 static inline Block *block_next(const Block *block)
 {
     const BlockVec *blocks = &block->fn->blocks;
-    return block->number + 1 < blocks->len ? blocks->data[block->number + 1] : NULL;
+    return block->number + 1 < blocks->len ? blocks->data[block->number + 1] : nullptr;
 }
 
 #define FOR_EACH_BLOCK(block, fn)                                                                  \
-    for (Block *block = (fn)->blocks.len ? (fn)->blocks.data[0] : NULL; block;                     \
+    for (Block *block = (fn)->blocks.len ? (fn)->blocks.data[0] : nullptr; block;                  \
          block = block_next(block))

@@ -10,5 +10,5 @@ const Operand *asm_group_head(const Operand *op)
         if (at > op->position)
             return head;
     }
-    return NULL;
+    return nullptr;
 }

@@ -63,5 +63,5 @@ static inline bool asm_has(const Instr *instr, AsmProperty property)
            (instr->ops[ASM_PROPERTIES_OPERAND].imm & property);
 }
 
-/* The immediate that heads the group holding `op`, or NULL. */
+/* The immediate that heads the group holding `op`, or nullptr. */
 const Operand *asm_group_head(const Operand *op);

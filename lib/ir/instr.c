@@ -113,7 +113,7 @@ void instr_remove(Instr *instr)
     if (instr->bundled_with_next && !instr->bundled_with_prev)
         instr->next->bundled_with_prev = false;
     unlink_run(instr, instr);
-    instr->prev = instr->next = NULL;
+    instr->prev = instr->next = nullptr;
     instr->is_placed = instr->bundled_with_prev = instr->bundled_with_next = false;
     FOR_EACH_OPERAND(op, instr) {
         if (operand_is_reg(op))

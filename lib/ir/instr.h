@@ -43,11 +43,11 @@ typedef struct {
 } InstrExtra;
 
 struct Instr {
-    Instr *prev, *next; /* NULL at the ends of the block */
+    Instr *prev, *next; /* nullptr at the ends of the block */
     Block *block;       /* also while not placed: where it was made or last stood */
     const InstrDesc *desc;
     Operand *ops;
-    const InstrExtra *extra; /* never NULL; write through instr_edit_extra */
+    const InstrExtra *extra; /* never nullptr; write through instr_edit_extra */
     uint32_t num_ops, cap_ops;
     uint32_t flags; /* InstrFlag bits */
     uint32_t id;    /* below Func.num_instr_ids: the index for side tables */
@@ -56,7 +56,7 @@ struct Instr {
     bool is_placed : 1; /* in its block's list, with its operands on use lists */
     bool bundled_with_prev : 1, bundled_with_next : 1;
 };
-_Static_assert(sizeof(Instr) == 72, "every pass walks these; rare fields go in InstrExtra");
+static_assert(sizeof(Instr) == 72, "every pass walks these; rare fields go in InstrExtra");
 
 typedef VEC(Instr *) InstrVec;
 
@@ -65,14 +65,14 @@ typedef VEC(Instr *) InstrVec;
 
 /* Not yet placed, with no operands but room for `capacity`. */
 Instr *instr_create(Block *block, Opcode opcode, uint32_t capacity);
-/* Placed before `before` (NULL: at the end of `block`) with the opcode's implicit operands. It
- * takes its source and debug location from `origin`, which may be NULL. */
+/* Placed before `before` (nullptr: at the end of `block`) with the opcode's implicit operands. It
+ * takes its source and debug location from `origin`, which may be nullptr. */
 Instr *instr_build(Block *block, Instr *before, Opcode opcode, const Instr *origin);
 /* An unplaced, unbundled copy with no debug-instr-number. */
 Instr *instr_clone(const Instr *instr);
 
-/* Places `instr` before `before`, or at the end if that is NULL. In front of an instruction inside
- * a bundle, it joins the bundle. */
+/* Places `instr` before `before`, or at the end if that is nullptr. In front of an instruction
+ * inside a bundle, it joins the bundle. */
 void instr_insert(Block *block, Instr *before, Instr *instr);
 /* Takes one instruction out of its block and bundle, and off the use lists. It can be placed again.
  */
@@ -99,7 +99,7 @@ void instr_untie(Instr *instr, uint32_t position);
 
 static inline Operand *operand_tied_partner(const Operand *op)
 {
-    return op->tied ? &operand_instr(op)->ops[op->tied - 1] : NULL;
+    return op->tied ? &operand_instr(op)->ops[op->tied - 1] : nullptr;
 }
 
 static inline Instr *bundle_head(const Instr *instr)
@@ -109,7 +109,7 @@ static inline Instr *bundle_head(const Instr *instr)
     return (Instr *)instr;
 }
 
-/* The heads of the neighbouring bundles, or NULL. A lone instruction is a bundle of one. */
+/* The heads of the neighbouring bundles, or nullptr. A lone instruction is a bundle of one. */
 static inline Instr *bundle_next(const Instr *instr)
 {
     while (instr->bundled_with_next)
@@ -120,10 +120,10 @@ static inline Instr *bundle_next(const Instr *instr)
 static inline Instr *bundle_prev(const Instr *instr)
 {
     const Instr *prev = bundle_head(instr)->prev;
-    return prev ? bundle_head(prev) : NULL;
+    return prev ? bundle_head(prev) : nullptr;
 }
 
 /* `head` and what is bundled after it. */
 #define FOR_EACH_IN_BUNDLE(instr, head)                                                            \
     for (Instr *instr = (Instr *)(head); instr;                                                    \
-         instr = instr->bundled_with_next ? instr->next : NULL)
+         instr = instr->bundled_with_next ? instr->next : nullptr)

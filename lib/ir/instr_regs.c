@@ -28,7 +28,7 @@ Operand *instr_find_use(const Instr *instr, Reg reg)
         if (operand_is_use(op) && op->reg && regs_overlap(st, op->reg, reg))
             return op;
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool contains(const Subtarget *st, Reg reg, Reg part)
@@ -43,7 +43,7 @@ Operand *instr_find_def(const Instr *instr, Reg reg)
         if (op->is_def && contains(instr_subtarget(instr), op->reg, reg))
             return op;
     }
-    return NULL;
+    return nullptr;
 }
 
 bool instr_modifies_reg(const Instr *instr, Reg reg)

@@ -7,16 +7,16 @@
 uint32_t instr_num_explicit_operands(const Instr *instr);
 uint32_t instr_num_explicit_defs(const Instr *instr);
 
-/* The first use that overlaps `reg`, or NULL. Undef uses count. */
+/* The first use that overlaps `reg`, or nullptr. Undef uses count. */
 Operand *instr_find_use(const Instr *instr, Reg reg);
-/* The first def of `reg` or of a register that contains it, or NULL. */
+/* The first def of `reg` or of a register that contains it, or nullptr. */
 Operand *instr_find_def(const Instr *instr, Reg reg);
 /* Whether a def or a register mask changes any part of `reg`. */
 bool instr_modifies_reg(const Instr *instr, Reg reg);
 
 static inline bool instr_reads_reg(const Instr *instr, Reg reg)
 {
-    return instr_find_use(instr, reg) != NULL;
+    return instr_find_use(instr, reg) != nullptr;
 }
 
 typedef struct {

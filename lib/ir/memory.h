@@ -5,7 +5,7 @@
 #include "lib/ir/operand.h"
 #include "lib/ir/type.h"
 
-typedef enum {
+typedef enum : uint8_t {
     MEM_BASE_UNKNOWN,
     MEM_BASE_VALUE, /* value: a pointer in the IR module */
     MEM_BASE_STACK,
@@ -29,7 +29,7 @@ typedef enum {
 } AtomicOrder;
 
 typedef struct MemOperand {
-    MemBaseKind base_kind : 8;
+    MemBaseKind base_kind;
     AtomicOrder order : 4, failure_order : 4;
     bool is_load : 1, is_store : 1, is_volatile : 1, is_non_temporal : 1, is_dereferenceable : 1;
     bool is_invariant : 1;
@@ -45,7 +45,7 @@ typedef struct MemOperand {
         int32_t frame_index;
     };
     int64_t offset;
-    const struct Symbol *sync_scope; /* NULL for the whole system */
+    const struct Symbol *sync_scope; /* nullptr for the whole system */
     const struct Metadata *tbaa, *alias_scope, *noalias, *noalias_address_space, *range;
 } MemOperand;
 

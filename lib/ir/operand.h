@@ -11,7 +11,7 @@ typedef struct Instr Instr;
 typedef struct Block Block;
 typedef struct Func Func;
 
-typedef enum {
+typedef enum : uint8_t {
     OPERAND_REG,
     OPERAND_IMM,
     OPERAND_INT_CONSTANT,    /* constant */
@@ -38,7 +38,7 @@ typedef enum {
 
 /* What operands point at is interned within a function: equal things have equal addresses. */
 struct Operand {
-    OperandKind kind : 8;
+    OperandKind kind;
     uint32_t position : 24; /* within its instruction */
     bool is_def : 1, is_implicit : 1, is_kill : 1, is_dead : 1, is_undef : 1, is_internal : 1;
     bool is_early_clobber : 1, is_debug : 1, is_renamable : 1;
@@ -73,7 +73,7 @@ struct Operand {
         };
     };
 };
-_Static_assert(sizeof(Operand) == 32, "operands are most of a function's memory");
+static_assert(sizeof(Operand) == 32, "operands are most of a function's memory");
 
 enum {
     MAX_OPERANDS = (1 << 24) - 1,

@@ -60,7 +60,7 @@ PhysRegList func_callee_saved(const Func *fn)
 
 RegVec func_pristine_regs(const Func *fn)
 {
-    RegVec pristine = {0};
+    RegVec pristine = {};
     if (!fn->frame.callee_saved_is_valid)
         return pristine;
     BitWord *saved = bitset_create(fn->arena, fn->st->tables.num_regs);

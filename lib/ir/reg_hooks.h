@@ -10,7 +10,7 @@ typedef struct RegHooks {
     bool (*is_reserved)(const Func *fn, PhysReg reg);
     /* By the calling convention, in LLVM's order. */
     PhysRegList (*callee_saved)(const Func *fn);
-    /* The widest class that a register of `rc` may be given; NULL if there is none. */
+    /* The widest class that a register of `rc` may be given; nullptr if there is none. */
     const RegClass *(*largest_legal_superclass)(const Func *fn, const RegClass *rc);
     /* Optional: replaces RegClass.regs. Reserved registers are still in the list. */
     PhysRegList (*allocation_order)(const Func *fn, const RegClass *rc);

@@ -29,7 +29,7 @@ void remark_emit(const Instr *instr, const char *event, const char *format, ...)
     remarks_count(remarks, (EventCount){remarks->pass, event, 1});
     if (!remarks->prints)
         return;
-    Buf text = {0};
+    Buf text = {};
     buf_printf(&text, "%s: %s: ", remarks->pass, event);
     va_list args;
     va_start(args, format);

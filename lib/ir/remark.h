@@ -28,7 +28,7 @@ typedef struct {
 /* One for each worker; `counts` grows in `arena`, which outlives the functions. */
 typedef struct Remarks {
     bool prints;
-    const Regex *filter; /* on "PASS: EVENT: text"; NULL prints all */
+    const Regex *filter; /* on "PASS: EVENT: text"; nullptr prints all */
     const char *pass;    /* the one that is running */
     Arena *arena;
     VEC(EventCount) counts;

@@ -10,7 +10,7 @@ typedef enum {
     TYPE_TOKEN,
 } TypeKind;
 
-/* {0} is "no type". For a vector, `kind`, `bits` and `address_space` describe an element. */
+/* {} is "no type". For a vector, `kind`, `bits` and `address_space` describe an element. */
 typedef struct {
     uint32_t bits;
     uint32_t address_space : 24;

@@ -17,13 +17,13 @@ void use_list_add(Func *fn, Operand *op)
     Operand **head = list_head(fn, op->reg);
     Operand *first = *head;
     if (!first) {
-        op->next_ref = NULL;
+        op->next_ref = nullptr;
         *head = op->prev_ref = op;
         return;
     }
     op->prev_ref = first->prev_ref;
     first->prev_ref = op;
-    op->next_ref = op->is_def ? first : NULL;
+    op->next_ref = op->is_def ? first : nullptr;
     *(op->is_def ? head : &op->prev_ref->next_ref) = op;
 }
 
@@ -35,7 +35,7 @@ void use_list_remove(Func *fn, Operand *op)
     Operand *first = *head;
     *(op == first ? head : &op->prev_ref->next_ref) = op->next_ref;
     (op->next_ref ? op->next_ref : first)->prev_ref = op->prev_ref;
-    op->prev_ref = op->next_ref = NULL;
+    op->prev_ref = op->next_ref = nullptr;
 }
 
 void use_list_moved(Func *fn, Operand *op, const Operand *old)
@@ -50,7 +50,7 @@ void use_list_moved(Func *fn, Operand *op, const Operand *old)
 Operand *reg_only_def(const Func *fn, Reg reg)
 {
     Operand *def = ref_if_def(reg_first_ref(fn, reg));
-    return def && !ref_if_def(def->next_ref) ? def : NULL;
+    return def && !ref_if_def(def->next_ref) ? def : nullptr;
 }
 
 Instr *reg_only_def_instr(const Func *fn, Reg reg)
@@ -58,7 +58,7 @@ Instr *reg_only_def_instr(const Func *fn, Reg reg)
     Instr *instr = reg_def_instr(fn, reg);
     FOR_EACH_DEF(def, fn, reg) {
         if (operand_instr(def) != instr)
-            return NULL;
+            return nullptr;
     }
     return instr;
 }
@@ -66,21 +66,21 @@ Instr *reg_only_def_instr(const Func *fn, Reg reg)
 Operand *reg_only_use(const Func *fn, Reg reg)
 {
     Operand *use = ref_skip_to_use(reg_first_ref(fn, reg));
-    return use && !use->next_ref ? use : NULL;
+    return use && !use->next_ref ? use : nullptr;
 }
 
 Operand *reg_only_real_use(const Func *fn, Reg reg)
 {
     Operand *use = reg_first_real_use(fn, reg);
-    return use && !ref_skip_to_real_use(use->next_ref) ? use : NULL;
+    return use && !ref_skip_to_real_use(use->next_ref) ? use : nullptr;
 }
 
 Instr *reg_only_real_user(const Func *fn, Reg reg)
 {
-    Instr *user = NULL;
+    Instr *user = nullptr;
     FOR_EACH_REAL_USE(use, fn, reg) {
         if (user && user != operand_instr(use))
-            return NULL;
+            return nullptr;
         user = operand_instr(use);
     }
     return user;

@@ -8,19 +8,19 @@ enum {
     PHYS_REFS_PAGE = 64,
 };
 
-/* The first operand that names exactly `reg`, or NULL. */
+/* The first operand that names exactly `reg`, or nullptr. */
 static inline Operand *reg_first_ref(const Func *fn, Reg reg)
 {
     if (reg_is_virtual(reg))
         return fn->vregs.data[vreg_index(reg)].refs;
     Operand **page = fn->phys_refs[reg / PHYS_REFS_PAGE];
-    return page ? page[reg % PHYS_REFS_PAGE] : NULL;
+    return page ? page[reg % PHYS_REFS_PAGE] : nullptr;
 }
 
-/* Each returns `ref` or the first later operand of the wanted sort, or NULL. */
+/* Each returns `ref` or the first later operand of the wanted sort, or nullptr. */
 static inline Operand *ref_if_def(Operand *ref)
 {
-    return ref && ref->is_def ? ref : NULL;
+    return ref && ref->is_def ? ref : nullptr;
 }
 
 static inline Operand *ref_skip_to_use(Operand *ref)
@@ -52,14 +52,14 @@ static inline Operand *reg_first_real_use(const Func *fn, Reg reg)
     return ref_skip_to_real_use(reg_first_ref(fn, reg));
 }
 
-/* The instruction of the first def, which in SSA form is the only one; or NULL. */
+/* The instruction of the first def, which in SSA form is the only one; or nullptr. */
 static inline Instr *reg_def_instr(const Func *fn, Reg reg)
 {
     const Operand *def = ref_if_def(reg_first_ref(fn, reg));
-    return def ? operand_instr(def) : NULL;
+    return def ? operand_instr(def) : nullptr;
 }
 
-/* Each returns NULL unless there is exactly one. */
+/* Each returns nullptr unless there is exactly one. */
 Operand *reg_only_def(const Func *fn, Reg reg);
 Instr *reg_only_def_instr(const Func *fn, Reg reg);
 Operand *reg_only_use(const Func *fn, Reg reg);

@@ -25,7 +25,7 @@ Reg vreg_clone(Func *fn, Reg like)
 void vreg_set_class(Func *fn, Reg reg, const RegClass *rc)
 {
     vreg_info(fn, reg)->rc = rc;
-    vreg_info(fn, reg)->bank = NULL;
+    vreg_info(fn, reg)->bank = nullptr;
 }
 
 const RegClass *vreg_constrain(Func *fn, Reg reg, const RegClass *rc)
@@ -40,13 +40,13 @@ static const RegClass *asm_required_class(const Subtarget *st, const Operand *op
 {
     const Operand *head = asm_group_head(op->tied && !op->is_def ? operand_tied_partner(op) : op);
     if (!head)
-        return NULL;
+        return nullptr;
     AsmGroup group = asm_group_decode(head->imm);
     if (group.kind == ASM_GROUP_MEM)
         return st->pointer_class;
     bool names_class = group.kind >= ASM_GROUP_USE && group.kind <= ASM_GROUP_EARLY_CLOBBER_DEF &&
                        !group.is_tied && group.data && group.data <= st->tables.num_classes;
-    return names_class ? class_by_id(st, group.data - 1) : NULL;
+    return names_class ? class_by_id(st, group.data - 1) : nullptr;
 }
 
 const RegClass *operand_required_class(const Operand *op)
@@ -54,7 +54,7 @@ const RegClass *operand_required_class(const Operand *op)
     const Instr *instr = operand_instr(op);
     if (!instr_is_inline_asm(instr))
         return desc_operand_class(instr_subtarget(instr), instr->desc, op->position);
-    return operand_is_reg(op) ? asm_required_class(instr_subtarget(instr), op) : NULL;
+    return operand_is_reg(op) ? asm_required_class(instr_subtarget(instr), op) : nullptr;
 }
 
 const RegClass *operand_narrow_class(const Operand *op, const RegClass *rc)

@@ -10,7 +10,7 @@ static inline VirtualReg *vreg_info(const Func *fn, Reg reg)
     return &fn->vregs.data[vreg_index(reg)];
 }
 
-/* NULL for a generic register. */
+/* nullptr for a generic register. */
 static inline const RegClass *vreg_class(const Func *fn, Reg reg)
 {
     return vreg_info(fn, reg)->rc;
@@ -19,22 +19,22 @@ static inline const RegClass *vreg_class(const Func *fn, Reg reg)
 /* No type for a physical register. */
 static inline Type reg_type(const Func *fn, Reg reg)
 {
-    return reg_is_virtual(reg) ? vreg_info(fn, reg)->type : (Type){0};
+    return reg_is_virtual(reg) ? vreg_info(fn, reg)->type : (Type){};
 }
 
-/* `rc` may be NULL. */
+/* `rc` may be nullptr. */
 Reg vreg_create(Func *fn, const RegClass *rc);
 /* A new register with the class or bank, type and target flags of `like`. */
 Reg vreg_clone(Func *fn, Reg like);
 void vreg_set_class(Func *fn, Reg reg, const RegClass *rc);
 /* Narrows the class of `reg` to lie within `rc` and returns it; or changes nothing and returns
- * NULL. */
+ * nullptr. */
 const RegClass *vreg_constrain(Func *fn, Reg reg, const RegClass *rc);
 
 /* The class that the instruction asks of this operand, by its opcode or its inline assembly
- * constraint; or NULL. */
+ * constraint; or nullptr. */
 const RegClass *operand_required_class(const Operand *op);
-/* The largest subclass of `rc` that `op`, with its subregister index, would accept; or NULL. */
+/* The largest subclass of `rc` that `op`, with its subregister index, would accept; or nullptr. */
 const RegClass *operand_narrow_class(const Operand *op, const RegClass *rc);
 
 typedef enum {
@@ -46,8 +46,8 @@ typedef enum {
     CLASS_IS_ILLEGAL,
 } ClassFit;
 
-/* Whether a register of class `rc`, read or written at `subreg`, may stand where `wanted` (NULL:
- * anything) is asked for. The verifier and the passes share this one rule. `needed`, if not NULL,
- * gets the class that `rc` had to lie within. */
+/* Whether a register of class `rc`, read or written at `subreg`, may stand where `wanted` (nullptr:
+ * anything) is asked for. The verifier and the passes share this one rule. `needed`, if not
+ * nullptr, gets the class that `rc` had to lie within. */
 ClassFit class_fit(const Func *fn, const RegClass *rc, SubRegIndex subreg, const RegClass *wanted,
                    const RegClass **needed);

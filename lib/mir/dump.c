@@ -57,8 +57,8 @@ static void write_source_position(const Printer *w, const Metadata *location)
     unsigned depth = 0;
     for (; location && depth < MAX_INLINING_DEPTH; depth++) {
         const Metadata *scope = md_field_node(ir, location, "scope");
-        const Metadata *file = scope ? md_field_node(ir, scope, "file") : NULL;
-        Str name = file ? md_field_string(ir, file, "filename") : (Str){0};
+        const Metadata *file = scope ? md_field_node(ir, scope, "file") : nullptr;
+        Str name = file ? md_field_string(ir, file, "filename") : (Str){};
         uint64_t column = md_field_number(ir, location, "column");
         buf_printf(w->out, "%s%.*s:%" PRIu64, depth ? " @[ " : " ", STR_ARG(name),
                    md_field_number(ir, location, "line"));
@@ -70,16 +70,16 @@ static void write_source_position(const Printer *w, const Metadata *location)
         buf_text(w->out, " ]");
 }
 
-/* The variable of a debug value that has all its operands, or NULL. */
+/* The variable of a debug value that has all its operands, or nullptr. */
 static const Metadata *described_variable(const Instr *instr)
 {
-    const Operand *op = NULL;
+    const Operand *op = nullptr;
     if (instr->opcode == OP_DBG_VALUE && instr->num_ops >= 4)
         op = &instr->ops[2];
     else if ((instr->opcode == OP_DBG_VALUE_LIST && instr->num_ops >= 2) ||
              (instr->opcode == OP_DBG_INSTR_REF && instr->num_ops >= 3))
         op = &instr->ops[0];
-    return op && op->kind == OPERAND_METADATA ? op->metadata : NULL;
+    return op && op->kind == OPERAND_METADATA ? op->metadata : nullptr;
 }
 
 static void write_commented_instr(const Printer *w, const Instr *instr)

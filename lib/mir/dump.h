@@ -23,7 +23,7 @@ typedef struct {
     const void *context;
 } DumpMargin;
 
-/* `margin` may be NULL. */
+/* `margin` may be nullptr. */
 void dump_block(Buf *out, const Block *block, const DumpMargin *margin);
 /* From "# Machine code for function" to the blank line after "# End machine code". */
 void dump_func(Buf *out, const Func *fn, const DumpMargin *margin);

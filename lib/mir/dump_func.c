@@ -102,7 +102,7 @@ static void dump_constants(Buf *out, const Func *fn)
 {
     if (fn->fields->constants.len)
         buf_text(out, "Constant Pool:\n");
-    Buf text = {0};
+    Buf text = {};
     for (uint32_t i = 0; i < fn->fields->constants.len; i++) {
         PoolConstant constant = fn->fields->constants.data[i];
         text.len = 0;

@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct FuncFields {
     const YamlType *format; /* to print it in */
-    struct Older *older;    /* NULL unless the file is read in a Dialect */
+    struct Older *older;    /* nullptr unless the file is read in a Dialect */
     /* As read, with the names in it respelt as they print. The printer copies it, and replaces
      * whatever the Func holds in its own form. */
     Document *document;

@@ -58,7 +58,7 @@ static bool find_name(const MirFile *file, MirFunction *entry)
         entry->name = first_line.name.text;
         return true;
     }
-    Arena scratch = {0};
+    Arena scratch = {};
     Diag ignored = {.source = file->source};
     Document *doc = arena_alloc(&scratch, file->format->size);
     bool ok = yaml_read_document(&scratch, &ignored, entry->document, file->format, doc);
@@ -89,7 +89,7 @@ static const IrGlobal *next_unnamed_function(const MirFile *file, uint32_t *posi
         if (gets_code(global) && !global->value.name.len)
             return global;
     }
-    return NULL;
+    return nullptr;
 }
 
 static const IrGlobal *find_ir_function(const MirFile *file, Str name, uint32_t *unnamed_position)
@@ -99,7 +99,7 @@ static const IrGlobal *find_ir_function(const MirFile *file, Str name, uint32_t 
     if (!name.len && !file->options.llc_compat)
         return next_unnamed_function(file, unnamed_position);
     const IrGlobal *global = ir_find_global(file->module, name);
-    return global && global->kind == IR_GLOBAL_FUNCTION ? global : NULL;
+    return global && global->kind == IR_GLOBAL_FUNCTION ? global : nullptr;
 }
 
 static void order_output(MirFile *file)
@@ -172,7 +172,7 @@ bool mir_upgrade_module(const MirFile *file, Str *printed, Diag *diag)
     if (!file->has_module || !printed->len)
         return true;
     Str text = str_copy(file->arena, *printed);
-    Buf out = {0};
+    Buf out = {};
     IrError error;
     bool ok = ir_upgrade_printed(&out, file->module, text, &error);
     *printed = str_copy(file->arena, buf_view(&out));

@@ -58,7 +58,7 @@ typedef struct {
     U32Vec output_order; /* positions in `functions`, in the module's order */
 } MirFile;
 
-/* What one worker keeps from function to function. Starts as {0}. */
+/* What one worker keeps from function to function. Starts as {}. */
 typedef struct {
     Arena arena;
     StrMap subtargets;
@@ -73,7 +73,7 @@ void mir_file_list_functions(MirFile *file, const MirReadOptions *options);
 /* May be called again, while no function is being read, to try another dialect. */
 void mir_file_set_dialect(MirFile *file, Dialect dialect);
 
-/* Loads `file->functions.data[index]` into `arena`; NULL after an error. The function lasts no
+/* Loads `file->functions.data[index]` into `arena`; nullptr after an error. The function lasts no
  * longer than `cache`. It is not verified yet. */
 Func *mir_read_function(const MirFile *file, uint32_t index, MirCache *cache, Arena *arena,
                         Diag *diag);

@@ -26,7 +26,7 @@ typedef struct OperandFormat {
     Opcode mnemonic_opcode;
     /* False leaves the immediate to be printed as a number. */
     bool (*print_mnemonic)(Buf *out, int64_t imm);
-    /* Returns NULL, or a message about the place where it has left `*text`. */
+    /* Returns nullptr, or a message about the place where it has left `*text`. */
     const char *(*parse_mnemonic)(Str *text, int64_t *imm);
 
     /* What a memory operand may name with `custom "..."`; empty if nothing. */

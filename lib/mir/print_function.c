@@ -17,11 +17,11 @@ typedef struct {
     const MirPrintOptions *options;
 } Printing;
 
-/* NULL if the function prints in LLVM 22's terms. */
+/* nullptr if the function prints in LLVM 22's terms. */
 static Older *printed_dialect(const Func *fn)
 {
     Older *older = fn->fields->older;
-    return older && !older->dialect.upgrades ? older : NULL;
+    return older && !older->dialect.upgrades ? older : nullptr;
 }
 
 static DocRegister register_row(const Func *fn, uint32_t index)
@@ -77,12 +77,11 @@ static WrittenRow write_row(YamlWriter *writer, const YamlType *type, const Func
     return written;
 }
 
-void document_write_registers(YamlWriter *writer, const YamlField *field, const void *record)
+void document_write_registers(YamlWriter *writer, const YamlField *field, const void *)
 {
-    (void)record;
     const Func *fn = ((const Printing *)writer->context)->fn;
     bool is_empty = true;
-    WrittenRow latest[16] = {0}; /* by class */
+    WrittenRow latest[16] = {}; /* by class */
     uint32_t count =
         writer->layout == YAML_LAYOUT_MINIMAL ? minimal_register_rows(fn) : fn->vregs.len;
     for (uint32_t index = 0; index < count; index++) {
@@ -104,9 +103,8 @@ void document_write_registers(YamlWriter *writer, const YamlField *field, const 
     }
 }
 
-void document_write_body(YamlWriter *writer, const YamlField *field, const void *record)
+void document_write_body(YamlWriter *writer, const YamlField *field, const void *)
 {
-    (void)record;
     const Printing *printing = writer->context;
     bool is_full = writer->layout == YAML_LAYOUT_FULL;
     if (!printing->fn->blocks.len && !is_full)
@@ -146,7 +144,7 @@ static void store_substitutions(const Func *fn, Document *doc)
 static void store_constants(const Func *fn, Document *doc)
 {
     memset(&doc->constants, 0, sizeof doc->constants);
-    Buf text = {0};
+    Buf text = {};
     VEC_FOR_EACH(constant, &fn->fields->constants) {
         ir_print_constant(&text, constant->value);
         VEC_PUSH(fn->arena, &doc->constants,
@@ -160,7 +158,7 @@ static void store_constants(const Func *fn, Document *doc)
 static void store_metadata(const Func *fn, Document *doc)
 {
     StrVec entries = machine_metadata_entries(fn);
-    doc->metadata = (YamlStrings){0};
+    doc->metadata = (YamlStrings){};
     VEC_FOR_EACH(entry, &entries)
         VEC_PUSH(fn->arena, &doc->metadata, yaml_text(*entry));
 }
@@ -168,9 +166,9 @@ static void store_metadata(const Func *fn, Document *doc)
 /* From an instruction's id to the position of its first row. */
 static IntMap index_calls(const Func *fn, const InstrVec *calls)
 {
-    IntMap rows = {0};
+    IntMap rows = {};
     for (uint32_t at = calls->len; at--;)
-        int_map_insert(fn->arena, &rows, calls->data[at]->id, NULL)->number = at;
+        int_map_insert(fn->arena, &rows, calls->data[at]->id, nullptr)->number = at;
     return rows;
 }
 

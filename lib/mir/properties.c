@@ -29,7 +29,7 @@ void properties_read_flags(Func *fn, const Document *doc)
     fn->calls_unwind_init = doc->calls_unwind_init;
 }
 
-/* What the code shows. Each instruction is the first of its sort, or NULL. */
+/* What the code shows. Each instruction is the first of its sort, or nullptr. */
 typedef struct {
     const Instr *phi, *fake_use, *breaks_ssa;
     bool has_inline_asm, has_ties, has_split_tie;
@@ -53,7 +53,7 @@ static const Instr *find_ssa_breach(const Func *fn)
         if (def && (def->subreg || ref_if_def(def->next_ref)))
             return operand_instr(def);
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Like llc, this looks only at the heads of bundles. */
@@ -99,10 +99,10 @@ bool properties_read_claims(Func *fn, Document *doc)
     if (!settle_claim(fn, doc->is_ssa, !evidence.breaks_ssa, PROPERTY_SSA))
         return refuse_claim(fn, evidence.breaks_ssa, "IsSSA, but is not valid SSA");
     if (!settle_claim(fn, doc->no_vregs, !fn->vregs.len, PROPERTY_NO_VREGS))
-        return refuse_claim(fn, NULL, "NoVRegs, but contains virtual registers");
+        return refuse_claim(fn, nullptr, "NoVRegs, but contains virtual registers");
     if (evidence.fake_use && doc->has_fake_uses.is_stated && !doc->has_fake_uses.value)
         return refuse_claim(fn, evidence.fake_use, "hasFakeUses=false, but contains fake uses");
-    doc->has_fake_uses.value |= evidence.fake_use != NULL;
+    doc->has_fake_uses.value |= evidence.fake_use != nullptr;
     return true;
 }
 
@@ -120,5 +120,5 @@ void properties_store(const Func *fn, Document *doc, bool omits_evident)
     doc->no_phis.is_stated = doc->no_phis.value != !evidence.phi;
     doc->is_ssa.is_stated = doc->is_ssa.value != !evidence.breaks_ssa;
     doc->no_vregs.is_stated = doc->no_vregs.value != !fn->vregs.len;
-    doc->has_fake_uses.is_stated = doc->has_fake_uses.value != (evidence.fake_use != NULL);
+    doc->has_fake_uses.is_stated = doc->has_fake_uses.value != (evidence.fake_use != nullptr);
 }

@@ -66,8 +66,8 @@ static bool read_saved_regs(FieldReader *reader, YamlStrings *regs)
 /* Only the first row for a block counts. Rows and registers print sorted as text. */
 static bool read_save_points(FieldReader *reader, DocSavePoints *points)
 {
-    _Static_assert(offsetof(DocSavePoint, block) == 0, "the rows are sorted as strings");
-    StrMap blocks = {0};
+    static_assert(offsetof(DocSavePoint, block) == 0, "the rows are sorted as strings");
+    StrMap blocks = {};
     uint32_t kept = 0;
     VEC_FOR_EACH(point, points) {
         if (!field_respell_block(reader, &point->block) || !read_saved_regs(reader, &point->regs))
@@ -100,7 +100,7 @@ static bool respell_nodes(FieldReader *reader, YamlString *field, const Metadata
 static bool read_variable(FieldReader *reader, DocVariable *debug)
 {
     YamlString *fields[] = {&debug->variable, &debug->expression, &debug->location};
-    MetadataVec nodes[COUNT_OF(fields)] = {0};
+    MetadataVec nodes[COUNT_OF(fields)] = {};
     uint32_t count = 0;
     for (size_t at = 0; at < COUNT_OF(fields); at++) {
         if (!fields[at]->text.len)
@@ -172,7 +172,7 @@ static bool read_object(FieldReader *reader, DocObject *row, int32_t index, uint
     Func *fn = reader->fn;
     Frame *frame = &fn->frame;
     bool is_fixed = index < 0;
-    const IrValue *alloca = NULL;
+    const IrValue *alloca = nullptr;
     if (!find_alloca(reader, row, &alloca))
         return false;
     if (row->stack_id != STACK_DEFAULT &&

@@ -188,7 +188,7 @@ static const Subtarget *subtarget_for(const MirFile *file, const IrGlobal *funct
 
     const Str parts[] = {spec.cpu, spec.tune_cpu, spec.features,
                          str_of(spec.soft_float ? "soft" : "")};
-    VEC(char) key = {0};
+    VEC(char) key = {};
     for (size_t at = 0; at < COUNT_OF(parts); at++) {
         VEC_RESERVE(scratch, &key, key.len + parts[at].len + 1);
         if (parts[at].len)
@@ -201,7 +201,7 @@ static const Subtarget *subtarget_for(const MirFile *file, const IrGlobal *funct
         return known->constant;
     const Subtarget *st = subtarget_create(&cache->arena, file->options.target, &spec);
     Str kept_key = str_copy(&cache->arena, (Str){key.data, key.len});
-    str_map_insert(&cache->arena, &cache->subtargets, kept_key, NULL)->constant = st;
+    str_map_insert(&cache->arena, &cache->subtargets, kept_key, nullptr)->constant = st;
     return st;
 }
 
@@ -245,12 +245,12 @@ Func *mir_read_function(const MirFile *file, uint32_t index, MirCache *cache, Ar
         yaml_set_defaults(file->format, doc);
     else if (!read_document(file, entry->document, doc, arena, diag) ||
              !check_name(file, entry, doc->name, diag))
-        return NULL;
+        return nullptr;
 
     const Subtarget *st = subtarget_for(file, entry->ir_function, cache, arena);
     if (st->refusal) {
         diag_error(diag, doc->name.loc, "%s", st->refusal);
-        return NULL;
+        return nullptr;
     }
     Func *fn = func_create(arena, st, diag);
     fn->name = entry->name;
@@ -263,11 +263,11 @@ Func *mir_read_function(const MirFile *file, uint32_t index, MirCache *cache, Ar
     fn->fields->format = file->dialect.upgrades ? file->newest_format : file->format;
     fn->fields->document = doc;
     if (file->dialect.release && !open_dialect(fn, file, cache, entry->document))
-        return NULL;
+        return nullptr;
     frame_init(fn);
     file->options.target->func_info->init(fn);
     if (entry->document.len)
-        return read_fields(fn, doc, &file->options) ? fn : NULL;
+        return read_fields(fn, doc, &file->options) ? fn : nullptr;
     make_empty(fn, doc);
     return fn;
 }
@@ -276,5 +276,5 @@ void mir_cache_free(MirCache *cache)
 {
     older_cache_free(cache);
     arena_free(&cache->arena);
-    *cache = (MirCache){0};
+    *cache = (MirCache){};
 }

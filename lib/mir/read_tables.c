@@ -10,7 +10,7 @@ static uint32_t pool_position(Func *fn, IntMap *latest, const IrValue *value)
 {
     FuncFields *fields = fn->fields;
     MapValue *head =
-        int_map_insert(fn->arena, latest, ir_constant_pool_hash(fn->ir_body, value), NULL);
+        int_map_insert(fn->arena, latest, ir_constant_pool_hash(fn->ir_body, value), nullptr);
     uint32_t earliest = 0;
     for (uint32_t at = (uint32_t)head->number; at; at = fields->constants.data[at - 1].same_hash)
         if (ir_constant_can_stand_for(fn->ir_body, fields->constants.data[at - 1].value, value))
@@ -50,7 +50,7 @@ uint64_t constant_usual_alignment(const Func *fn, const IrValue *value)
 
 bool read_constants(FieldReader *reader)
 {
-    IntMap latest = {0};
+    IntMap latest = {};
     VEC_FOR_EACH(row, &reader->doc->constants)
         if (!read_constant(reader, &latest, row))
             return false;
@@ -61,7 +61,7 @@ bool read_jump_tables(FieldReader *reader)
 {
     Func *fn = reader->fn;
     VEC_FOR_EACH(row, &reader->doc->jump_tables.entries) {
-        BlockVec table = {0};
+        BlockVec table = {};
         VEC_FOR_EACH(name, &row->blocks) {
             Block *block;
             if (!parse_block_ref(&reader->scope, field_snippet(reader, *name), &block))
@@ -87,7 +87,7 @@ typedef struct {
 
 static Layout layout_of(const Func *fn)
 {
-    Layout layout = {0};
+    Layout layout = {};
     FOR_EACH_BLOCK(block, fn) {
         VEC_PUSH(fn->arena, &layout.starts, layout.instrs.len);
         FOR_EACH_INSTR(instr, block)

@@ -51,7 +51,7 @@ typedef struct YamlType {
     const YamlField *fields;
     const Str *names;
     const struct YamlType *item;
-    /* Optional, for strings and records: a complaint about the value just read, or NULL. */
+    /* Optional, for strings and records: a complaint about the value just read, or nullptr. */
     const char *(*check)(const void *value);
 } YamlType;
 

@@ -7,12 +7,12 @@ const IrAttribute *ir_find_attribute(IrAttributes attributes, Str name)
     for (uint32_t i = attributes.len; i--;)
         if (str_equal(attributes.data[i].name, name))
             return &attributes.data[i];
-    return NULL;
+    return nullptr;
 }
 
 bool ir_parse_attribute(Cursor *c, Arena *arena, IrAttribute *attribute)
 {
-    *attribute = (IrAttribute){0};
+    *attribute = (IrAttribute){};
     attribute->is_quoted = cursor_string(c, arena, &attribute->name);
     if (!attribute->is_quoted && !(attribute->name = cursor_word(c)).len)
         return false;
@@ -33,12 +33,12 @@ bool ir_parse_attribute(Cursor *c, Arena *arena, IrAttribute *attribute)
 static Str group_text(const IrModule *module, uint32_t number)
 {
     const MapValue *group = int_map_find(&module->groups, number);
-    return group ? *(const Str *)group->constant : (Str){0};
+    return group ? *(const Str *)group->constant : (Str){};
 }
 
 static void add_inline(Arena *arena, IrAttributeVec *list, Str text)
 {
-    Cursor c = cursor_over(text, NULL);
+    Cursor c = cursor_over(text, nullptr);
     while (cursor_peek(&c)) {
         IrAttribute attribute;
         if (ir_parse_attribute(&c, arena, &attribute))
@@ -66,9 +66,9 @@ static bool next_group(Cursor *c, uint32_t *number, Str *reference)
 /* Groups come last because they override what is written inline. */
 static IrAttributeVec collect(Arena *arena, const IrModule *module, Str text)
 {
-    IrAttributeVec list = {0};
+    IrAttributeVec list = {};
     add_inline(arena, &list, text);
-    Cursor c = cursor_over(text, NULL);
+    Cursor c = cursor_over(text, nullptr);
     uint32_t number;
     for (Str reference; next_group(&c, &number, &reference);)
         add_inline(arena, &list, group_text(module, number));
@@ -101,15 +101,15 @@ static Str merged_features(Arena *arena, Str own, const IrTarget *target)
 /* Defines a group that holds `members` and then `added`, whose names it has only once. */
 static uint32_t define_group(IrModule *module, Str members, IrAttributes added)
 {
-    Buf text = {0};
+    Buf text = {};
     buf_text(&text, "attributes #");
     buf_u64(&text, module->next_group);
     buf_text(&text, " = {");
-    Cursor c = cursor_over(members, NULL);
+    Cursor c = cursor_over(members, nullptr);
     while (cursor_peek(&c)) {
         const char *begin = c.at;
         IrAttribute member;
-        if (!ir_parse_attribute(&c, NULL, &member))
+        if (!ir_parse_attribute(&c, nullptr, &member))
             break;
         if (!ir_find_attribute(added, member.name)) {
             buf_char(&text, ' ');
@@ -146,8 +146,8 @@ static Resolved resolve(IrModule *module, Str text, const IrTarget *target)
     if (list.len == own.len)
         return resolved;
 
-    Str reference = {text.ptr + text.len, 0}, members = {0};
-    Cursor c = cursor_over(text, NULL);
+    Str reference = {text.ptr + text.len, 0}, members = {};
+    Cursor c = cursor_over(text, nullptr);
     for (uint32_t number; next_group(&c, &number, &reference);)
         members = group_text(module, number);
     IrAttributes added = {list.data + own.len, list.len - own.len};
@@ -161,13 +161,13 @@ static Resolved resolve(IrModule *module, Str text, const IrTarget *target)
 void ir_resolve_function_attributes(IrModule *module, const IrTarget *target)
 {
     Arena *arena = module->arena;
-    StrMap by_spelling = {0};
+    StrMap by_spelling = {};
     VEC_FOR_EACH(global, &module->globals) {
         IrGlobal *function = *global;
         if (function->kind != IR_GLOBAL_FUNCTION)
             continue;
         Str text = function->attribute_text;
-        MapValue *slot = str_map_insert(arena, &by_spelling, text, NULL);
+        MapValue *slot = str_map_insert(arena, &by_spelling, text, nullptr);
         if (!slot->constant) {
             Resolved fresh = resolve(module, text, target);
             slot->constant = arena_copy(arena, &fresh, sizeof fresh);

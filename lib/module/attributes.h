@@ -15,7 +15,7 @@ typedef struct {
     uint32_t len;
 } IrAttributes;
 
-/* The attribute called `name`, quoted or not, or NULL. */
+/* The attribute called `name`, quoted or not, or nullptr. */
 const IrAttribute *ir_find_attribute(IrAttributes attributes, Str name);
 
 static inline bool ir_has_attribute(IrAttributes attributes, const char *name)
@@ -27,5 +27,5 @@ static inline bool ir_has_attribute(IrAttributes attributes, const char *name)
 static inline Str ir_attribute_value(IrAttributes attributes, const char *name)
 {
     const IrAttribute *attribute = ir_find_attribute(attributes, str_of(name));
-    return attribute ? attribute->value : (Str){0};
+    return attribute ? attribute->value : (Str){};
 }

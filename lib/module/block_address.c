@@ -8,7 +8,7 @@ const IrGlobal *ir_read_global(IrBody *body, Cursor *c)
     IrName name;
     if (!cursor_eat(c, '@') || !cursor_name(c, body->arena, &name)) {
         cursor_fail_at(c, at, "expected value token");
-        return NULL;
+        return nullptr;
     }
     const IrGlobal *global = name.is_number ? ir_find_numbered_global(body->module, name.number)
                                             : ir_find_global(body->module, name.text);
@@ -33,9 +33,9 @@ bool ir_read_block_address(IrBody *body, Cursor *c, const IrGlobal **function, I
 /* Searching the whole module for every function that asks would be quadratic. */
 static void index_block_addresses(const IrModule *module, SharedIndex *index)
 {
-    IrBody *reader = ir_body_open(&index->arena, module, NULL);
+    IrBody *reader = ir_body_open(&index->arena, module, nullptr);
     const Str keyword = STR("blockaddress");
-    Cursor c = cursor_over(module->text, NULL);
+    Cursor c = cursor_over(module->text, nullptr);
     for (const char *found; (found = str_find(str_between(c.at, c.end), keyword));) {
         c.at = found + keyword.len;
         const IrGlobal *function;
@@ -46,7 +46,8 @@ static void index_block_addresses(const IrModule *module, SharedIndex *index)
         const IrValue *block = ir_find_written(ir_body_of(reader, function), name);
         if (block && block->kind == IR_VALUE_BLOCK)
             int_map_insert(&index->arena, &index->taken_blocks,
-                           (uint64_t)function->index << 32 | ((const IrBlock *)block)->index, NULL);
+                           (uint64_t)function->index << 32 | ((const IrBlock *)block)->index,
+                           nullptr);
     }
 }
 

@@ -27,7 +27,7 @@ const IrSignature *ir_body_signature(IrBody *body);
 bool ir_body_has_calls(IrBody *body);
 bool ir_body_has_allocas(IrBody *body);
 
-/* The argument, block or instruction %name or %N; NULL if there is none. Slots count the unnamed
+/* The argument, block or instruction %name or %N; nullptr if there is none. Slots count the unnamed
  * values in order, whatever numbers the text gave them. */
 const IrValue *ir_find_local(IrBody *body, Str name);
 const IrValue *ir_find_slot(IrBody *body, uint32_t slot);
@@ -49,5 +49,5 @@ const IrType *ir_global_type(IrBody *body, const IrGlobal *global);
 uint64_t ir_global_align(IrBody *body, const IrGlobal *global);
 /* Whether the linker may put another definition in its place. */
 bool ir_is_interposable(const IrModule *module, const IrGlobal *global);
-/* What an alias stands for; NULL for other globals. */
+/* What an alias stands for; nullptr for other globals. */
 const IrValue *ir_aliasee(IrBody *body, const IrGlobal *global);

@@ -10,7 +10,7 @@ enum {
 static const IrValue *no_constant(Cursor *c, const char *at, const char *message)
 {
     cursor_fail_at(c, at, message);
-    return NULL;
+    return nullptr;
 }
 
 void ir_print_constant(Buf *out, const IrValue *constant)
@@ -29,7 +29,7 @@ void ir_print_constant(Buf *out, const IrValue *constant)
 
 Buf ir_start_constant(const IrType *type)
 {
-    Buf text = {0};
+    Buf text = {};
     buf_str(&text, type->text);
     buf_char(&text, ' ');
     return text;
@@ -45,7 +45,7 @@ const IrValue *ir_intern_constant(IrBody *body, IrConstant constant, Buf *text)
     constant.value.kind = IR_VALUE_CONSTANT;
     constant.text = ir_keep_text(body->arena, text);
     const IrConstant *kept = arena_copy(body->arena, &constant, sizeof constant);
-    str_map_insert(body->arena, &body->constants, kept->text, NULL)->constant = kept;
+    str_map_insert(body->arena, &body->constants, kept->text, nullptr)->constant = kept;
     return &kept->value;
 }
 
@@ -89,7 +89,7 @@ IrConstantKind ir_uniform_kind(const IrValue *value)
 
 static const uint64_t *words_of(const IrValue *value)
 {
-    return ir_as_constant(value) ? ir_as_constant(value)->words : NULL;
+    return ir_as_constant(value) ? ir_as_constant(value)->words : nullptr;
 }
 
 static void print_elements(Buf *out, const IrType *type, const IrValue *const *elements)
@@ -97,7 +97,7 @@ static void print_elements(Buf *out, const IrType *type, const IrValue *const *e
     bool all_same = true, all_numbers = true;
     for (uint64_t i = 0; i < type->count; i++) {
         all_same &= elements[i] == elements[0];
-        all_numbers &= words_of(elements[i]) != NULL;
+        all_numbers &= words_of(elements[i]) != nullptr;
     }
     if (type->kind == IR_TYPE_VECTOR && all_same && all_numbers) {
         buf_text(out, "splat (");
@@ -149,12 +149,12 @@ static const IrValue *read_aggregate(IrBody *body, Cursor *c, const IrType *type
     const char *at = c->at++;
     bool is_packed = *at == '<' && cursor_eat(c, '{');
     char close = (char)(is_packed || *at == '{' ? '}' : *at == '[' ? ']' : '>');
-    ValueVec elements = {0};
+    ValueVec elements = {};
     if (cursor_peek(c) != close) {
         do {
             const IrValue *element = ir_read_typed_constant(body, c);
             if (!element)
-                return NULL;
+                return nullptr;
             VEC_PUSH(body->arena, &elements, element);
         } while (cursor_eat(c, ','));
     }
@@ -170,11 +170,11 @@ static const IrValue *read_splat(IrBody *body, Cursor *c, const char *at, const 
     if (type->count > MAX_SPLAT_LANES)
         return no_constant(c, at, "a splat of more than 65536 lanes cannot be read");
     if (!cursor_expect(c, '(', "expected '(' after vector splat"))
-        return NULL;
+        return nullptr;
     const IrValue *lane = ir_read_typed_constant(body, c);
     if (!lane || !cursor_expect(c, ')', "expected ')' at end of vector splat"))
-        return NULL;
-    ValueVec elements = {0};
+        return nullptr;
+    ValueVec elements = {};
     while (elements.len < type->count)
         VEC_PUSH(body->arena, &elements, lane);
     return make_aggregate(body, c, at, type, elements);
@@ -186,7 +186,7 @@ static const IrValue *read_bytes(IrBody *body, Cursor *c, const char *at, const 
     if (!cursor_string(c, body->arena, &bytes))
         return no_constant(c, c->at, "expected string");
     const IrType *byte_type = ir_integer_type(body, 8);
-    ValueVec elements = {0};
+    ValueVec elements = {};
     for (size_t i = 0; i < bytes.len; i++) {
         const uint64_t *byte = arena_copy(body->arena, &(uint64_t){(uint8_t)bytes.ptr[i]}, 8);
         VEC_PUSH(body->arena, &elements, ir_number_constant(body, byte_type, byte));
@@ -198,12 +198,12 @@ static const IrValue *read_bytes(IrBody *body, Cursor *c, const char *at, const 
 static const IrValue *read_code_address(IrBody *body, Cursor *c, Str word, const IrType *type)
 {
     bool is_block = str_is(word, "blockaddress");
-    const IrGlobal *function = NULL;
-    IrName name = {0};
+    const IrGlobal *function = nullptr;
+    IrName name = {};
     if (is_block ? !ir_read_block_address(body, c, &function, &name)
                  : !(function = ir_read_global(body, c)))
-        return NULL;
-    const IrValue *block = NULL;
+        return nullptr;
+    const IrValue *block = nullptr;
     if (is_block && function->kind == IR_GLOBAL_FUNCTION)
         block = ir_find_written(ir_body_of(body, function), name);
     if (is_block && (!block || block->kind != IR_VALUE_BLOCK))
@@ -250,11 +250,11 @@ static const IrValue *read_untyped(IrBody *body, Cursor *c, const IrType *type)
     char next = cursor_peek(c);
     if (cursor_at_number(c)) {
         const uint64_t *words = number_read(body->arena, c, type);
-        return words ? ir_number_constant(body, type, words) : NULL;
+        return words ? ir_number_constant(body, type, words) : nullptr;
     }
     if (next == '@') {
         const IrGlobal *global = ir_read_global(body, c);
-        return global ? &global->value : NULL;
+        return global ? &global->value : nullptr;
     }
     if (next == '<' || next == '[' || next == '{')
         return read_aggregate(body, c, type);
@@ -282,7 +282,7 @@ const IrValue *ir_read_constant(IrBody *body, Cursor *c, const IrType *type)
 const IrValue *ir_read_typed_constant(IrBody *body, Cursor *c)
 {
     const IrType *type = ir_read_type(body, c);
-    return type ? ir_read_constant(body, c, type) : NULL;
+    return type ? ir_read_constant(body, c, type) : nullptr;
 }
 
 const IrValue *ir_parse_constant(IrBody *body, Str text, IrError *error)

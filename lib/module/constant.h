@@ -25,7 +25,8 @@ typedef struct IrConstant {
     const struct IrOperation *operation; /* of an expression */
 } IrConstant;
 
-/* All of `text` as a type and a value. The result is a constant or a global, or NULL on error. */
+/* All of `text` as a type and a value. The result is a constant or a global, or nullptr on error.
+ */
 const IrValue *ir_parse_constant(IrBody *body, Str text, IrError *error);
 /* Type and value: "i32 1", "ptr @global". */
 void ir_print_constant(Buf *out, const IrValue *constant);
@@ -37,5 +38,5 @@ uint64_t ir_constant_pool_hash(IrBody *body, const IrValue *value);
 
 static inline const IrConstant *ir_as_constant(const IrValue *value)
 {
-    return value->kind == IR_VALUE_CONSTANT ? (const IrConstant *)value : NULL;
+    return value->kind == IR_VALUE_CONSTANT ? (const IrConstant *)value : nullptr;
 }

@@ -16,7 +16,7 @@ static bool read_operands(IrBody *body, Cursor *c, IrOperation *op)
         (!(op->source_type = ir_read_type(body, c)) ||
          !cursor_expect(c, ',', "expected comma after getelementptr's type")))
         return false;
-    VEC(const IrValue *) operands = {0};
+    VEC(const IrValue *) operands = {};
     do {
         const IrValue *operand = ir_read_typed_constant(body, c);
         if (!operand)
@@ -67,16 +67,16 @@ static const IrValue *fold_cast(IrBody *body, const IrOperation *op)
     if (number && number->words && is_scalar && op->type->bits <= 64 &&
         (op->opcode == IR_OP_TRUNC || op->opcode == IR_OP_BITCAST))
         return make_number(body, op->type, number->words[0]);
-    return NULL;
+    return nullptr;
 }
 
 static const IrValue *fold_binary(IrBody *body, const IrOperation *op)
 {
     uint64_t left, right;
     if (!small_integer(op->operands[1], &right))
-        return NULL;
+        return nullptr;
     if (!small_integer(op->operands[0], &left))
-        return right ? NULL : op->operands[0];
+        return right ? nullptr : op->operands[0];
     return make_number(body, op->type,
                        op->opcode == IR_OP_ADD   ? left + right
                        : op->opcode == IR_OP_SUB ? left - right
@@ -91,8 +91,8 @@ static const IrValue *fold_address(const Expression *e)
         return op->operands[0];
     for (uint32_t i = 1; i < op->num_operands; i++)
         if (ir_uniform_kind(op->operands[i]) == IR_CONSTANT_OTHER)
-            return NULL;
-    return e->in_range.len ? NULL : op->operands[0];
+            return nullptr;
+    return e->in_range.len ? nullptr : op->operands[0];
 }
 
 static const IrValue *intern_expression(IrBody *body, const Expression *e)
@@ -133,13 +133,13 @@ const IrValue *ir_read_expression(IrBody *body, Cursor *c, Str word, IrOpcode op
     if (!can_be_constant(opcode)) {
         Str message = str_format(body->arena, "%.*s constexprs are not supported", STR_ARG(word));
         cursor_fail_at(c, word.ptr, message.ptr);
-        return NULL;
+        return nullptr;
     }
     Expression e = {.operation = {.opcode = opcode, .flags = ir_read_flags(c)}, .word = word};
     if (cursor_eat_word(c, "inrange"))
         e.in_range = cursor_group(c);
     if (!read_operands(body, c, &e.operation))
-        return NULL;
+        return nullptr;
     const IrValue *folded = opcode == IR_OP_GEP  ? fold_address(&e)
                             : ir_is_cast(opcode) ? fold_cast(body, &e.operation)
                                                  : fold_binary(body, &e.operation);

@@ -14,7 +14,7 @@ typedef struct {
 /* False if the constant is of another shape, or has bits that only the linker knows. */
 static bool pack(const IrBody *body, const IrValue *value, Packed *packed)
 {
-    *packed = (Packed){0};
+    *packed = (Packed){};
     const IrConstant *constant = ir_as_constant(value);
     if (!constant || constant->type->kind > IR_TYPE_VECTOR ||
         constant->type->bits > MAX_SHARED_BITS)

@@ -3,6 +3,8 @@
 
 #include "lib/module/internal.h"
 
+#include <stdckdint.h>
+
 const uint8_t ir_name_chars[256] = {
     ['a' ... 'z'] = 1, ['A' ... 'Z'] = 1, ['0' ... '9'] = 1, ['_'] = 1,
     ['.'] = 1,         ['-'] = 1,         ['$'] = 1,
@@ -42,8 +44,7 @@ bool cursor_number(Cursor *c, uint64_t *number)
     uint64_t value = 0;
     const char *at = c->at;
     for (; at < c->end && ir_is_digit(*at); at++)
-        if (__builtin_mul_overflow(value, 10, &value) ||
-            __builtin_add_overflow(value, *at - '0', &value))
+        if (ckd_mul(&value, value, 10) || ckd_add(&value, value, *at - '0'))
             return false;
     c->at = at;
     *number = value;
@@ -95,12 +96,12 @@ bool cursor_string(Cursor *c, Arena *arena, Str *text)
 
 bool cursor_name(Cursor *c, Arena *arena, IrName *name)
 {
-    *name = (IrName){0};
+    *name = (IrName){};
     if (cursor_peek(c) == '"')
         return cursor_string(c, arena, &name->text);
     name->text = cursor_word(c);
     if (name->text.len && ir_is_digit(*name->text.ptr)) {
-        Cursor digits = cursor_over(name->text, NULL);
+        Cursor digits = cursor_over(name->text, nullptr);
         name->is_number = cursor_number32(&digits, &name->number) && digits.at == digits.end;
     }
     return name->text.len;
@@ -110,9 +111,9 @@ bool cursor_address_space(Cursor *c, const IrModule *module, uint32_t *address_s
 {
     if (!cursor_eat_word(c, "addrspace"))
         return false;
-    Cursor inside = cursor_over(cursor_group(c), NULL);
+    Cursor inside = cursor_over(cursor_group(c), nullptr);
     Str symbol;
-    if (!cursor_number32(&inside, address_space) && cursor_string(&inside, NULL, &symbol))
+    if (!cursor_number32(&inside, address_space) && cursor_string(&inside, nullptr, &symbol))
         *address_space = str_is(symbol, "A")   ? module->layout.alloca_space
                          : str_is(symbol, "G") ? module->layout.global_space
                                                : 0;
@@ -132,7 +133,7 @@ static bool closes_group(char c)
 static void skip_string(Cursor *c)
 {
     Str ignored;
-    if (!cursor_string(c, NULL, &ignored))
+    if (!cursor_string(c, nullptr, &ignored))
         c->at = c->end;
 }
 

@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *at, *end;
-    IrError *error; /* NULL if only success matters */
+    IrError *error; /* nullptr if only success matters */
     uint32_t depth; /* of nested types, constants and nodes */
 } Cursor;
 

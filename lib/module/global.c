@@ -89,7 +89,7 @@ static bool scan_qualifier(const IrModule *module, Cursor *c, IrGlobal *global)
         global->is_thread_local |= str_is(word, "thread_local");
         global->is_externally_initialized |= str_is(word, "externally_initialized");
     } else if (str_consume(&word, STR("cc"))) {
-        Cursor joined = cursor_over(word, NULL);
+        Cursor joined = cursor_over(word, nullptr);
         if (cursor_number32(word.len ? &joined : c, &number))
             global->calling_conv = (IrCallingConv)number;
     } else {
@@ -140,14 +140,14 @@ static void scan_attributes(IrModule *module, Cursor *c, IrGlobal *function)
     const char *begin = end;
     for (;;) {
         Str word = cursor_peek_word(c);
-        IrAttribute attribute = {0};
+        IrAttribute attribute = {};
         uint32_t group;
         if (cursor_eat(c, '#')) {
             /* A group that is never defined is empty, so a new one must not take its number. */
             if (cursor_number32(c, &group))
                 module->next_group = MAX(module->next_group, group + 1);
         } else if (FIND_WORD(word, placement_words) >= 0 || FIND_WORD(word, data_words) >= 0 ||
-                   ir_at_top_level(*c) || !ir_parse_attribute(c, NULL, &attribute)) {
+                   ir_at_top_level(*c) || !ir_parse_attribute(c, nullptr, &attribute)) {
             break;
         }
         if (!str_is(word, "align"))
@@ -159,10 +159,10 @@ static void scan_attributes(IrModule *module, Cursor *c, IrGlobal *function)
 /* The first global that `text` names, which may be inside a cast. */
 static Str first_global(Arena *arena, Str text)
 {
-    IrName name = {0};
+    IrName name = {};
     const char *sigil = memchr(text.ptr, '@', text.len);
-    Cursor c = {.at = sigil ? sigil + 1 : NULL, .end = str_end(text)};
-    return sigil && cursor_name(&c, arena, &name) ? name.text : (Str){0};
+    Cursor c = {.at = sigil ? sigil + 1 : nullptr, .end = str_end(text)};
+    return sigil && cursor_name(&c, arena, &name) ? name.text : (Str){};
 }
 
 /* Stops at the brace that opens the body, which takes telling it from those of constants. */

@@ -17,9 +17,9 @@
 
 struct Metadata {
     Str text;                /* from its `!`; in a module, a comment may follow */
-    const Metadata *same_as; /* the equal node that stands for it, or NULL */
+    const Metadata *same_as; /* the equal node that stands for it, or nullptr */
     uint32_t number;         /* as written, or MD_NO_NUMBER */
-    MetadataKind kind : 8;
+    MetadataKind kind;
     bool is_distinct;
     atomic_bool is_used; /* the IR is known to refer to it */
 };
@@ -70,7 +70,7 @@ struct IrModule {
      */
     bool is_printed;
     Str file_name, triple, data_layout;
-    Str source_name; /* with its escapes; a NULL pointer if there is none */
+    Str source_name; /* with its escapes; a nullptr pointer if there is none */
     IrLayout layout;
 
     VEC(IrGlobal *) globals;
@@ -137,7 +137,7 @@ Str ir_keep_text(Arena *arena, Buf *text);
 
 /* module.c */
 IrModule *ir_module_new(Arena *arena);
-/* NULL if the name is taken. */
+/* nullptr if the name is taken. */
 IrGlobal *ir_new_global(IrModule *module, IrName name);
 const SharedIndex *ir_shared_index(const IrModule *module, IndexPart part,
                                    void (*build)(const IrModule *module, SharedIndex *index));
@@ -170,7 +170,7 @@ const IrType *ir_read_type(IrBody *body, Cursor *c);
 const IrType *ir_integer_type(IrBody *body, uint32_t bits);
 const IrType *ir_pointer_type(IrBody *body, uint32_t address_space);
 const IrType *ir_vector_type(IrBody *body, const IrType *element, uint64_t count);
-/* The type of element or field `index`; NULL if there is none. */
+/* The type of element or field `index`; nullptr if there is none. */
 const IrType *ir_member_type(const IrType *type, uint64_t index);
 
 /* constant.c */
@@ -206,9 +206,9 @@ const IrType *ir_result_type(IrBody *body, Cursor c, IrOpcode opcode);
 
 /* md_index.c */
 const SharedIndex *md_index(const IrModule *module);
-/* The module's node !N as written, or NULL. */
+/* The module's node !N as written, or nullptr. */
 const Metadata *md_written(const IrModule *module, uint32_t number);
-/* The node that stands for !N, as far as the index is built; or NULL. */
+/* The node that stands for !N, as far as the index is built; or nullptr. */
 const Metadata *md_lookup(const IrBody *body, uint32_t number);
 /* Moves on to the next !N outside strings and comments and reads it; `*at` is its `!`. A line break
  * or a zero byte must follow the text sooner or later. */

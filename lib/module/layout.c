@@ -20,7 +20,7 @@ static LayoutRule *find_rule(const IrLayout *layout, char kind, uint64_t key)
     VEC_FOR_EACH(rule, &layout->rules)
         if (rule->kind == kind && rule->key == key)
             return rule;
-    return NULL;
+    return nullptr;
 }
 
 static void add_rule(Arena *arena, IrLayout *layout, char kind, Str spec)
@@ -60,7 +60,7 @@ static void add_rules(Arena *arena, IrLayout *layout, Str text)
 
 IrLayout ir_parse_layout(Arena *arena, Str text)
 {
-    IrLayout layout = {0};
+    IrLayout layout = {};
     /* LLVM's other defaults are the natural alignments. */
     add_rules(arena, &layout, STR("p:64:64-i8:8-i16:16-i32:32-i64:32:64-a:0:64"));
     add_rules(arena, &layout, text);
@@ -86,7 +86,7 @@ uint32_t ir_index_bits(const IrModule *module, uint32_t address_space)
 /* That of the narrowest listed integer which is wide enough, or else of the widest. */
 static const LayoutRule *integer_rule(const IrLayout *layout, uint64_t bits)
 {
-    const LayoutRule *best = NULL;
+    const LayoutRule *best = nullptr;
     VEC_FOR_EACH(rule, &layout->rules) {
         if (rule->kind != 'i')
             continue;

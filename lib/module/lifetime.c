@@ -20,7 +20,7 @@ static bool is_called(const IrModule *module, Str name)
 /* Makes way for the new declaration, by the name that the old one had with typed pointers. */
 static void add_pointee_to_name(Buf *out, size_t start, Str name)
 {
-    Buf old = {0};
+    Buf old = {};
     buf_str(&old, str_drop(buf_view(out), start));
     out->len = start;
     Str rest = buf_view(&old);
@@ -36,8 +36,8 @@ static void add_pointee_to_name(Buf *out, size_t start, Str name)
 
 void ir_print_stray_markers(Buf *out, size_t start, const IrModule *module)
 {
-    Arena arena = {0};
-    IrBody *body = ir_body_open(&arena, module, NULL);
+    Arena arena = {};
+    IrBody *body = ir_body_open(&arena, module, nullptr);
     VEC_FOR_EACH(global, &module->globals) {
         if (!is_old_marker(body, *global))
             continue;

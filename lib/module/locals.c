@@ -15,7 +15,7 @@ IrBody *ir_body_of(IrBody *body, const IrGlobal *function)
 {
     if (function == body->function)
         return body;
-    MapValue *other = int_map_insert(body->arena, &body->other_bodies, function->index, NULL);
+    MapValue *other = int_map_insert(body->arena, &body->other_bodies, function->index, nullptr);
     if (!other->pointer)
         other->pointer = ir_body_open(body->arena, body->module, function);
     return other->pointer;
@@ -24,7 +24,7 @@ IrBody *ir_body_of(IrBody *body, const IrGlobal *function)
 /* What stands for a type that cannot be read. */
 static const IrType *or_opaque(IrBody *body, const IrType *type)
 {
-    return type ? type : ir_parse_type(body, STR("token"), NULL);
+    return type ? type : ir_parse_type(body, STR("token"), nullptr);
 }
 
 static IrArgument read_argument(IrBody *body, Cursor *c)
@@ -39,7 +39,7 @@ static IrArgument read_argument(IrBody *body, Cursor *c)
     argument.attributes =
         ir_parse_attributes(body->arena, body->module, str_between(attributes, c->at));
     /* Until the body is scanned, the slot is the written number, or UINT32_MAX for none. */
-    IrName name = {0};
+    IrName name = {};
     if (cursor_eat(c, '%') && cursor_name(c, body->arena, &name) && !name.is_number)
         argument.value.name = name.text;
     argument.value.slot = name.is_number ? name.number : UINT32_MAX;
@@ -57,8 +57,8 @@ IrSignature *ir_read_signature(IrBody *body, const IrGlobal *function)
     signature->result = or_opaque(body, ir_read_type(body, &c));
 
     c = module_cursor(body->module, function->arguments_at);
-    c = cursor_over(cursor_group(&c), NULL);
-    VEC(IrArgument) arguments = {0};
+    c = cursor_over(cursor_group(&c), nullptr);
+    VEC(IrArgument) arguments = {};
     for (; cursor_at_type(&c); cursor_next_in_list(&c))
         VEC_PUSH(body->arena, &arguments, read_argument(body, &c));
     signature->arguments = arguments.data;
@@ -71,7 +71,7 @@ static void define_value(IrBody *body, IrValue *value, IrName name)
 {
     if (name.text.len && !name.is_number) {
         value->name = name.text;
-        str_map_insert(body->arena, &body->named_values, name.text, NULL)->constant = value;
+        str_map_insert(body->arena, &body->named_values, name.text, nullptr)->constant = value;
         return;
     }
     uint32_t number = name.is_number ? name.number : body->next_number;
@@ -79,7 +79,7 @@ static void define_value(IrBody *body, IrValue *value, IrName name)
     value->slot = body->slots.len;
     VEC_PUSH(body->arena, &body->slots, value);
     if (number != value->slot)
-        int_map_insert(body->arena, &body->renumbered, number, NULL)->constant = value;
+        int_map_insert(body->arena, &body->renumbered, number, nullptr)->constant = value;
 }
 
 const IrSignature *ir_body_signature(IrBody *body)
@@ -97,7 +97,7 @@ const IrSignature *ir_body_signature(IrBody *body)
 typedef struct {
     IrBody *body;
     Cursor c;
-    IrBlock *block;          /* NULL after a terminator */
+    IrBlock *block;          /* nullptr after a terminator */
     IrInstruction *previous; /* whose end is not known yet */
 } Scanner;
 
@@ -105,7 +105,7 @@ static void end_previous(Scanner *s, const char *at)
 {
     if (s->previous)
         s->previous->text.len = (size_t)(at - s->previous->text.ptr);
-    s->previous = NULL;
+    s->previous = nullptr;
 }
 
 static void start_block(Scanner *s, IrName name)
@@ -137,7 +137,7 @@ static void add_instruction(Scanner *s, IrName name, IrOpcode opcode)
 {
     IrBody *body = s->body;
     if (!s->block)
-        start_block(s, (IrName){0});
+        start_block(s, (IrName){});
     if (opcode == IR_OP_CALL)
         cursor_eat_word(&s->c, "call");
     IrInstruction *instr = arena_alloc(body->arena, sizeof *instr);
@@ -154,7 +154,7 @@ static void add_instruction(Scanner *s, IrName name, IrOpcode opcode)
     s->block->end++;
     s->previous = instr;
     if (ir_is_terminator(opcode))
-        s->block = NULL;
+        s->block = nullptr;
 }
 
 static bool starts_line(const Scanner *s, const char *at)
@@ -195,7 +195,7 @@ static bool scan_item(Scanner *s)
                 starts_line(s, start))) {
         /* Elsewhere, such a word begins a constant expression. */
         end_previous(s, start);
-        add_instruction(s, (IrName){0}, opcode);
+        add_instruction(s, (IrName){}, opcode);
     }
     return false;
 }
@@ -206,7 +206,7 @@ void ir_scan_body(IrBody *body)
         return;
     body->is_scanned = true;
     ir_body_signature(body);
-    Scanner s = {.body = body, .c = cursor_over(body->function->body, NULL)};
+    Scanner s = {.body = body, .c = cursor_over(body->function->body, nullptr)};
     bool by_lines = body->module->is_printed && s.c.at < s.c.end && *s.c.at == '\n';
     while (cursor_peek(&s.c)) {
         const char *start = s.c.at;
@@ -242,13 +242,13 @@ const IrValue *ir_find_local(IrBody *body, Str name)
 {
     ir_scan_body(body);
     const MapValue *found = str_map_find(&body->named_values, name);
-    return found ? found->constant : NULL;
+    return found ? found->constant : nullptr;
 }
 
 const IrValue *ir_find_slot(IrBody *body, uint32_t slot)
 {
     ir_scan_body(body);
-    return slot < body->slots.len ? body->slots.data[slot] : NULL;
+    return slot < body->slots.len ? body->slots.data[slot] : nullptr;
 }
 
 const IrValue *ir_find_written(IrBody *body, IrName name)
@@ -276,14 +276,14 @@ const IrType *ir_value_type(IrBody *body, const IrValue *value)
     case IR_VALUE_CONSTANT:
         return ir_as_constant(value)->type;
     case IR_VALUE_BLOCK:
-        return ir_parse_type(body, STR("label"), NULL);
+        return ir_parse_type(body, STR("label"), nullptr);
     case IR_VALUE_INSTRUCTION:
         break;
     }
     IrInstruction *instr = body->instructions.data[ir_as_instruction(value)->index];
     if (!instr->type)
         instr->type =
-            or_opaque(body, ir_result_type(body, cursor_over(instr->text, NULL), instr->opcode));
+            or_opaque(body, ir_result_type(body, cursor_over(instr->text, nullptr), instr->opcode));
     return instr->type;
 }
 

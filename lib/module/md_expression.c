@@ -145,7 +145,7 @@ static const DwarfOp *op_of_code(uint64_t code)
     for (size_t i = 0; i < COUNT_OF(ops); i++)
         if (ops[i].code == code)
             return &ops[i];
-    return NULL;
+    return nullptr;
 }
 
 /* 0 if there is no such operation. */
@@ -191,7 +191,7 @@ static bool read_elements(IrBody *body, Cursor *c, MdExpression *expression)
     cursor_skip_item(c);
     if (!cursor_expect(c, '(', "expected '(' here"))
         return false;
-    VEC(uint64_t) elements = {0};
+    VEC(uint64_t) elements = {};
     for (bool more = cursor_peek(c) != ')'; more; more = cursor_eat(c, ',')) {
         uint64_t element;
         if (!read_element(body, c, &element))
@@ -204,8 +204,8 @@ static bool read_elements(IrBody *body, Cursor *c, MdExpression *expression)
 
 MdExpression md_expression(IrBody *body, const Metadata *expression)
 {
-    MdExpression elements = {0};
-    Cursor c = cursor_over(expression->text, NULL);
+    MdExpression elements = {};
+    Cursor c = cursor_over(expression->text, nullptr);
     if (expression->kind == MD_EXPRESSION)
         read_elements(body, &c, &elements);
     return elements;
@@ -248,7 +248,7 @@ static void print_elements(Buf *out, MdExpression e)
     for (uint32_t at = 0; at < e.len; at++) {
         uint64_t element = e.data[at];
         buf_text(out, at ? ", " : "");
-        const DwarfOp *op = is_valid && at == next_op ? op_of_code(element) : NULL;
+        const DwarfOp *op = is_valid && at == next_op ? op_of_code(element) : nullptr;
         next_op += at == next_op ? op_length(op) : 0;
         if (op) {
             buf_text(out, "DW_OP_");
@@ -270,15 +270,15 @@ const Metadata *md_read_expression(IrBody *body, Cursor *c)
     /* Most expressions recur, in the spelling under which they are interned. */
     const char *close = memchr(c->at, ')', (size_t)(c->end - c->at));
     const MapValue *known =
-        close ? str_map_find(&body->inline_nodes, str_between(c->at, close + 1)) : NULL;
+        close ? str_map_find(&body->inline_nodes, str_between(c->at, close + 1)) : nullptr;
     if (known) {
         c->at = close + 1;
         return known->constant;
     }
     MdExpression elements;
     if (!read_elements(body, c, &elements))
-        return NULL;
-    Buf text = {0};
+        return nullptr;
+    Buf text = {};
     buf_text(&text, "!DIExpression(");
     print_elements(&text, elements);
     buf_char(&text, ')');

@@ -38,7 +38,7 @@ MetadataKind md_kind_of_text(Str text)
 {
     if (*text.ptr == '<')
         return MD_LOST;
-    Cursor c = cursor_over(str_drop(text, 1), NULL);
+    Cursor c = cursor_over(str_drop(text, 1), nullptr);
     Str name = cursor_word(&c);
     int found = FIND_WORD(name, kinds);
     return found >= 0 ? kinds[found].kind : name.len ? MD_OTHER : MD_TUPLE;
@@ -49,7 +49,7 @@ const Metadata *md_written(const IrModule *module, uint32_t number)
     if (LIKELY(number < module->nodes.len && module->nodes.data[number].number == number))
         return &module->nodes.data[number];
     const MapValue *position = int_map_find(&module->misplaced, number);
-    return position ? &module->nodes.data[position->number] : NULL;
+    return position ? &module->nodes.data[position->number] : nullptr;
 }
 
 const Metadata *md_lookup(const IrBody *body, uint32_t number)
@@ -57,7 +57,7 @@ const Metadata *md_lookup(const IrBody *body, uint32_t number)
     const Metadata *node = md_written(body->module, number);
     if (!node) {
         const MapValue *position = int_map_find(&body->local_positions, number);
-        node = position ? &body->local_nodes.data[position->number] : NULL;
+        node = position ? &body->local_nodes.data[position->number] : nullptr;
     }
     while (node && node->same_as)
         node = node->same_as;
@@ -85,7 +85,7 @@ bool md_next_reference(Cursor *c, uint32_t *number, const char **at)
 
 bool md_refers_to_itself(const Metadata *node)
 {
-    Cursor c = cursor_over(node->text, NULL);
+    Cursor c = cursor_over(node->text, nullptr);
     uint32_t number;
     for (const char *at; md_next_reference(&c, &number, &at);)
         if (number == node->number)
@@ -107,12 +107,12 @@ static NodeSlot *find_slot(const NodeTable *table, Str text, uint32_t hash)
 const Metadata *md_find_text(const NodeTable *table, Str text)
 {
     uint32_t position = table->slots ? find_slot(table, text, str_hash(text))->position : 0;
-    return position ? &table->nodes[position - 1] : NULL;
+    return position ? &table->nodes[position - 1] : nullptr;
 }
 
 static bool merge_node(NodeTable *table, const NodeTable *known, Metadata *node)
 {
-    const Metadata *twin = known ? md_find_text(known, node->text) : NULL;
+    const Metadata *twin = known ? md_find_text(known, node->text) : nullptr;
     if (!twin) {
         uint32_t hash = str_hash(node->text);
         NodeSlot *slot = find_slot(table, node->text, hash);
@@ -135,7 +135,7 @@ NodeTable md_merge_equal(IrBody *body, Metadata *nodes, uint32_t count, const No
                        (uint32_t)size - 1};
     /* Text that LLVM printed is compared as it stands, until two nodes turn out equal. */
     bool as_written = !known && body->module->is_printed, merged = true;
-    Buf text = {0};
+    Buf text = {};
     for (unsigned round = 0; merged && round < MAX_MERGE_ROUNDS; round++, as_written = false) {
         merged = false;
         memset(table.slots, 0, size * sizeof(NodeSlot));
@@ -162,8 +162,8 @@ static void index_nodes(const IrModule *module, SharedIndex *index)
         return;
     VEC_FOR_EACH(node, &module->nodes)
         node->kind = md_kind_of_text(node->text);
-    index->nodes = md_merge_equal(ir_body_open(&index->arena, module, NULL), module->nodes.data,
-                                  module->nodes.len, NULL);
+    index->nodes = md_merge_equal(ir_body_open(&index->arena, module, nullptr), module->nodes.data,
+                                  module->nodes.len, nullptr);
 }
 
 const SharedIndex *md_index(const IrModule *module)

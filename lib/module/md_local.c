@@ -12,7 +12,7 @@ static bool check_element(IrBody *body, Cursor *c)
     Str string;
     uint32_t number;
     if (cursor_eat(c, '!'))
-        return cursor_string(c, NULL, &string) || read_id(c, &number);
+        return cursor_string(c, nullptr, &string) || read_id(c, &number);
     if (cursor_at_type(c))
         return ir_read_typed_constant(body, c);
     return cursor_eat_word(c, "null") || cursor_fail(c, "expected '!' here");
@@ -81,15 +81,15 @@ void md_list_if_local(IrBody *body, const Metadata *node)
     if (!add_to_list(body, node))
         return;
     /* Depth first, which is how llc numbers them. */
-    VEC(Cursor) path = {0};
-    VEC_PUSH(body->arena, &path, cursor_over(node->text, NULL));
+    VEC(Cursor) path = {};
+    VEC_PUSH(body->arena, &path, cursor_over(node->text, nullptr));
     while (path.len) {
         uint32_t number;
         const char *at;
         if (!md_next_reference(&VEC_LAST(&path), &number, &at))
             path.len--;
         else if (add_to_list(body, node = md_lookup(body, number)))
-            VEC_PUSH(body->arena, &path, cursor_over(node->text, NULL));
+            VEC_PUSH(body->arena, &path, cursor_over(node->text, nullptr));
     }
 }
 

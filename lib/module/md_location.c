@@ -78,7 +78,7 @@ static bool read_field(IrBody *body, Cursor *c, MdLocation *location)
 
 bool md_read_location_fields(IrBody *body, Cursor *c, MdLocation *location)
 {
-    *location = (MdLocation){0};
+    *location = (MdLocation){};
     if (c->depth == CURSOR_MAX_DEPTH)
         return cursor_fail(c, "DILocation is nested too deeply");
     if (!cursor_expect(c, '(', "expected '('"))
@@ -128,14 +128,14 @@ const Metadata *md_read_location(IrBody *body, Cursor *c)
 {
     MdLocation location;
     if (!md_read_location_fields(body, c, &location))
-        return NULL;
+        return nullptr;
     /* Only the IR may leave the line out, and its text is read with no interest in errors. */
     if (!location.scope || (!location.has_line && c->error)) {
         cursor_fail(c, location.has_line ? "DILocation requires a scope"
                                          : "DILocation requires line number");
-        return NULL;
+        return nullptr;
     }
-    Buf text = {0};
+    Buf text = {};
     md_print_location(&text, body, &location, md_print_number);
     const Metadata *node = md_find_text(&body->module->index->nodes, buf_view(&text));
     if (!node)

@@ -10,14 +10,14 @@ const Metadata *md_intern(IrBody *body, Str text)
     Metadata *node = ARENA_NEW(body->arena, Metadata);
     *node = (Metadata){
         .text = str_copy(body->arena, text), .number = MD_NO_NUMBER, .kind = md_kind_of_text(text)};
-    str_map_insert(body->arena, &body->inline_nodes, node->text, NULL)->constant = node;
+    str_map_insert(body->arena, &body->inline_nodes, node->text, nullptr)->constant = node;
     return node;
 }
 
 static const Metadata *no_node(Cursor *c, const char *at, const char *message)
 {
     cursor_fail_at(c, at, message);
-    return NULL;
+    return nullptr;
 }
 
 static const Metadata *read_address(IrBody *body, Cursor *c)
@@ -34,7 +34,7 @@ const Metadata *md_resolve(IrBody *body, uint32_t number)
     if (!node || node->kind != MD_EXPRESSION)
         return node;
     /* An expression is always spelled out, so it is one node with its inline twins. */
-    Cursor definition = cursor_over(node->text, NULL);
+    Cursor definition = cursor_over(node->text, nullptr);
     const Metadata *expression = md_read_expression(body, &definition);
     return expression ? expression : node;
 }
@@ -75,9 +75,8 @@ const Metadata *md_read_node(IrBody *body, Cursor *c)
     return md_intern(body, str_between(start, c->at));
 }
 
-void md_print_number(Buf *out, IrBody *body, const Metadata *node)
+void md_print_number(Buf *out, IrBody *, const Metadata *node)
 {
-    (void)body;
     if (node->number == MD_NO_NUMBER) {
         buf_str(out, node->text);
         return;
@@ -90,7 +89,7 @@ bool md_print_if_location(Buf *out, IrBody *body, const Metadata *node, MdRefere
 {
     if (node->kind != MD_LOCATION)
         return false;
-    Cursor c = cursor_over(str_drop(node->text, 1), NULL);
+    Cursor c = cursor_over(str_drop(node->text, 1), nullptr);
     cursor_word(&c);
     MdLocation location;
     if (!md_read_location_fields(body, &c, &location))
@@ -103,7 +102,7 @@ void md_print_content(Buf *out, IrBody *body, const Metadata *node, MdReferenceP
 {
     if (md_print_if_location(out, body, node, print))
         return;
-    Cursor c = cursor_over(node->text, NULL);
+    Cursor c = cursor_over(node->text, nullptr);
     bool after_word = false;
     for (char next; (next = cursor_peek(&c));) {
         const char *start = c.at;
@@ -112,7 +111,7 @@ void md_print_content(Buf *out, IrBody *body, const Metadata *node, MdReferenceP
             buf_char(out, ' ');
         after_word = is_word;
         uint32_t number;
-        const Metadata *mentioned = NULL;
+        const Metadata *mentioned = nullptr;
         if (is_word || next == '"')
             cursor_skip_item(&c);
         else if (*c.at++ == '!' && cursor_number32(&c, &number))

@@ -23,10 +23,10 @@ static void mark(const Metadata *node)
  */
 static void mark_mentioned(IrBody *body, Str text, NodeVec *pending, BitWord *visited)
 {
-    Cursor c = cursor_over(text, NULL);
+    Cursor c = cursor_over(text, nullptr);
     uint32_t number;
     for (const char *at; md_next_reference(&c, &number, &at);) {
-        const Metadata *node = md_written(body->module, number) ? md_lookup(body, number) : NULL;
+        const Metadata *node = md_written(body->module, number) ? md_lookup(body, number) : nullptr;
         if (!node)
             continue;
         size_t position = (size_t)(node - body->module->nodes.data);
@@ -50,9 +50,9 @@ static void drain(IrBody *body, NodeVec *pending, BitWord *visited)
 
 static void mark_module(const IrModule *module, SharedIndex *index)
 {
-    IrBody *reader = ir_body_open(&index->arena, module, NULL);
+    IrBody *reader = ir_body_open(&index->arena, module, nullptr);
     BitWord *visited = bitset_create(&index->arena, module->nodes.len);
-    NodeVec pending = {0};
+    NodeVec pending = {};
     VEC_FOR_EACH(text, &module->node_users) {
         mark_mentioned(reader, *text, &pending, visited);
         drain(reader, &pending, visited);
@@ -66,10 +66,10 @@ bool md_is_used(IrBody *body, const Metadata *node)
     if (md_written(body->module, node->number) != node)
         return false;
     if (!body->has_marked_nodes)
-        mark_mentioned(body, body->function->body, &body->unsearched, NULL);
+        mark_mentioned(body, body->function->body, &body->unsearched, nullptr);
     body->has_marked_nodes = true;
     if (!is_marked(node))
-        drain(body, &body->unsearched, NULL);
+        drain(body, &body->unsearched, nullptr);
     if (!is_marked(node))
         ir_shared_index(body->module, INDEX_USAGE, mark_module);
     return is_marked(node);

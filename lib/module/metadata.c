@@ -30,7 +30,7 @@ const Metadata *md_parse(IrBody *body, Str *text, IrError *error)
     if (node && node->number == MD_NO_NUMBER && node->kind != MD_LOCATION &&
         node->kind != MD_EXPRESSION && node->kind != MD_LOST) {
         cursor_fail_at(&c, text->ptr + 1, "expected metadata id after '!'");
-        return NULL;
+        return nullptr;
     }
     *text = str_between(c.at, str_end(*text));
     return node;
@@ -47,7 +47,7 @@ void md_print(Buf *out, IrBody *body, const Metadata *node)
             return;
     }
     const MapValue *listed =
-        body->listed.len ? int_map_find(&body->listed_positions, (uintptr_t)node) : NULL;
+        body->listed.len ? int_map_find(&body->listed_positions, (uintptr_t)node) : nullptr;
     if (listed) {
         buf_char(out, '!');
         buf_u64(out, body->module->next_node + listed->number);
@@ -58,9 +58,9 @@ void md_print(Buf *out, IrBody *body, const Metadata *node)
 
 Str md_lost_address(const Metadata *node)
 {
-    const char *start = node->number == MD_NO_NUMBER ? str_find(node->text, STR("<0x")) : NULL;
+    const char *start = node->number == MD_NO_NUMBER ? str_find(node->text, STR("<0x")) : nullptr;
     if (!start)
-        return (Str){0};
+        return (Str){};
     Cursor c = {.at = start, .end = str_end(node->text)};
     cursor_group(&c);
     return str_between(start, c.at);
@@ -69,7 +69,7 @@ Str md_lost_address(const Metadata *node)
 /* A cursor inside the node's brackets. */
 static Cursor open_node(const Metadata *node)
 {
-    Cursor c = cursor_over(node->text, NULL);
+    Cursor c = cursor_over(node->text, nullptr);
     cursor_skip_item(&c);
     c.at += cursor_peek(&c) != 0;
     return c;
@@ -88,12 +88,11 @@ static bool find_field(const Metadata *node, const char *field, Cursor *value)
 const Metadata *md_field_node(IrBody *body, const Metadata *node, const char *field)
 {
     Cursor value;
-    return find_field(node, field, &value) ? md_read_node(body, &value) : NULL;
+    return find_field(node, field, &value) ? md_read_node(body, &value) : nullptr;
 }
 
-uint64_t md_field_number(IrBody *body, const Metadata *node, const char *field)
+uint64_t md_field_number(IrBody *, const Metadata *node, const char *field)
 {
-    (void)body;
     Cursor value;
     uint64_t number;
     return find_field(node, field, &value) && cursor_number(&value, &number) ? number : 0;
@@ -102,7 +101,7 @@ uint64_t md_field_number(IrBody *body, const Metadata *node, const char *field)
 Str md_field_string(IrBody *body, const Metadata *node, const char *field)
 {
     Cursor value;
-    Str text = {0};
+    Str text = {};
     if (find_field(node, field, &value))
         cursor_string(&value, body->arena, &text);
     return text;
@@ -117,17 +116,17 @@ const Metadata *md_subprogram(IrBody *body, const Metadata *node)
         MapValue *scope = int_map_find(&body->scopes, (uintptr_t)node);
         if (!scope) {
             const Metadata *outer = md_field_node(body, node, "scope");
-            scope = int_map_insert(body->arena, &body->scopes, (uintptr_t)node, NULL);
+            scope = int_map_insert(body->arena, &body->scopes, (uintptr_t)node, nullptr);
             scope->constant = outer;
         }
         node = scope->constant;
     }
-    return NULL;
+    return nullptr;
 }
 
 static MdElement read_element(IrBody *body, Cursor c)
 {
-    MdElement element = {0};
+    MdElement element = {};
     Cursor string = c;
     if (cursor_eat(&string, '!') && cursor_string(&string, body->arena, &element.string))
         return element;
@@ -140,7 +139,7 @@ static MdElement read_element(IrBody *body, Cursor c)
 
 MdElements md_elements(IrBody *body, const Metadata *node)
 {
-    VEC(MdElement) elements = {0};
+    VEC(MdElement) elements = {};
     Cursor c = open_node(node);
     for (bool more = node->kind == MD_TUPLE && cursor_peek(&c) != '}'; more;
          more = cursor_next_in_list(&c))
@@ -150,7 +149,7 @@ MdElements md_elements(IrBody *body, const Metadata *node)
 
 const Metadata *md_attachment(IrBody *body, Str text, const char *name)
 {
-    Cursor c = cursor_over(text, NULL);
+    Cursor c = cursor_over(text, nullptr);
     for (char next; (next = cursor_peek(&c));) {
         Cursor named = c;
         if (next == '!' && cursor_eat(&named, '!') && cursor_eat_word(&named, name)) {
@@ -159,7 +158,7 @@ const Metadata *md_attachment(IrBody *body, Str text, const char *name)
         }
         cursor_skip_item(&c);
     }
-    return NULL;
+    return nullptr;
 }
 
 const Metadata *md_function_attachment(IrBody *body, const char *name)
@@ -167,6 +166,6 @@ const Metadata *md_function_attachment(IrBody *body, const char *name)
     int64_t version;
     if (!strcmp(name, "dbg") && !(ir_module_flag(body->module, "Debug Info Version", &version) &&
                                   version == DEBUG_INFO_VERSION))
-        return NULL;
+        return nullptr;
     return md_attachment(body, body->function->header_tail, name);
 }

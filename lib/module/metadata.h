@@ -4,7 +4,7 @@
 
 #include "lib/module/module.h"
 
-typedef enum {
+typedef enum : uint8_t {
     MD_TUPLE,
     MD_EXPRESSION,
     MD_LOCATION,
@@ -21,10 +21,10 @@ typedef struct Metadata Metadata;
 
 MetadataKind md_kind(const Metadata *node);
 
-/* !N, from the module or else from machineMetadataNodes; NULL if it is undefined. */
+/* !N, from the module or else from machineMetadataNodes; nullptr if it is undefined. */
 const Metadata *md_find(IrBody *body, uint32_t number);
 /* Reads `!N`, `!DIExpression(...)`, `!DILocation(...)` or `<0x...>` from the front of `*text` and
- * leaves the rest there. NULL on error. */
+ * leaves the rest there. nullptr on error. */
 const Metadata *md_parse(IrBody *body, Str *text, IrError *error);
 /* As an operand: `!N`, or the node spelled out where llc does so. */
 void md_print(Buf *out, IrBody *body, const Metadata *node);
@@ -45,11 +45,11 @@ uint32_t md_num_listed(const IrBody *body);
 void md_print_listed(Buf *out, IrBody *body, uint32_t index);
 
 /* Fields of a debug-info node, by name: "scope", "inlinedAt", "line", "name". An absent or null
- * field gives NULL, 0 or an empty string. */
+ * field gives nullptr, 0 or an empty string. */
 const Metadata *md_field_node(IrBody *body, const Metadata *node, const char *field);
 uint64_t md_field_number(IrBody *body, const Metadata *node, const char *field);
 Str md_field_string(IrBody *body, const Metadata *node, const char *field);
-/* The DISubprogram around a location, variable, label or scope; NULL if there is none. */
+/* The DISubprogram around a location, variable, label or scope; nullptr if there is none. */
 const Metadata *md_subprogram(IrBody *body, const Metadata *node);
 
 typedef struct {
@@ -62,8 +62,8 @@ bool md_expression_is_valid(MdExpression expression);
 
 /* An element of a tuple. */
 typedef struct {
-    const Metadata *node;    /* or NULL */
-    const IrValue *constant; /* or NULL */
+    const Metadata *node;    /* or nullptr */
+    const IrValue *constant; /* or nullptr */
     Str string;
 } MdElement;
 
@@ -75,6 +75,6 @@ typedef struct {
 /* None if `node` is not a tuple. */
 MdElements md_elements(IrBody *body, const Metadata *node);
 
-/* An attachment of the open function, such as "reqd_work_group_size", or NULL. "dbg" is NULL too
- * where llc drops debug info for lack of a "Debug Info Version". */
+/* An attachment of the open function, such as "reqd_work_group_size", or nullptr. "dbg" is nullptr
+ * too where llc drops debug info for lack of a "Debug Info Version". */
 const Metadata *md_function_attachment(IrBody *body, const char *name);

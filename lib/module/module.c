@@ -7,7 +7,7 @@ IrModule *ir_module_new(Arena *arena)
     IrModule *module = ARENA_NEW(arena, IrModule);
     module->arena = arena;
     module->index = ARENA_NEW(arena, SharedIndex);
-    pthread_mutex_init(&module->index->lock, NULL);
+    pthread_mutex_init(&module->index->lock, nullptr);
     return module;
 }
 
@@ -47,7 +47,7 @@ IrGlobal *ir_new_global(IrModule *module, IrName name)
         str_map_insert(arena, &module->named_globals, name.text, &added)->pointer = global;
     }
     VEC_PUSH(arena, &module->globals, global);
-    return added ? global : NULL;
+    return added ? global : nullptr;
 }
 
 IrModule *ir_module_create(Arena *arena)
@@ -107,19 +107,19 @@ const IrGlobal *ir_global_at(const IrModule *module, uint32_t index)
 const IrGlobal *ir_find_global(const IrModule *module, Str name)
 {
     const MapValue *found = str_map_find(&module->named_globals, name);
-    return found ? found->constant : NULL;
+    return found ? found->constant : nullptr;
 }
 
 const IrGlobal *ir_find_numbered_global(const IrModule *module, uint32_t number)
 {
     const MapValue *found = int_map_find(&module->numbered_globals, number);
-    return found ? found->constant : NULL;
+    return found ? found->constant : nullptr;
 }
 
 static Cursor flag_value(const IrModule *module, const char *name)
 {
     const MapValue *value = str_map_find(&module->flags, str_of(name));
-    return cursor_over(value ? *(const Str *)value->constant : STR(""), NULL);
+    return cursor_over(value ? *(const Str *)value->constant : STR(""), nullptr);
 }
 
 bool ir_module_flag(const IrModule *module, const char *name, int64_t *value)
@@ -135,8 +135,8 @@ bool ir_module_flag(const IrModule *module, const char *name, int64_t *value)
 Str ir_module_string_flag(const IrModule *module, const char *name)
 {
     Cursor c = flag_value(module, name);
-    Str value = {0};
+    Str value = {};
     if (cursor_eat(&c, '!'))
-        cursor_string(&c, NULL, &value);
+        cursor_string(&c, nullptr, &value);
     return value;
 }

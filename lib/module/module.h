@@ -6,14 +6,14 @@
 #include "lib/module/attributes.h"
 #include "lib/module/value.h"
 
-typedef enum {
+typedef enum : uint8_t {
     IR_GLOBAL_VARIABLE,
     IR_GLOBAL_FUNCTION,
     IR_GLOBAL_ALIAS,
     IR_GLOBAL_IFUNC,
 } IrGlobalKind;
 
-typedef enum {
+typedef enum : uint8_t {
     IR_LINKAGE_EXTERNAL,
     IR_LINKAGE_PRIVATE,
     IR_LINKAGE_INTERNAL,
@@ -73,8 +73,8 @@ typedef enum {
 
 typedef struct IrGlobal {
     IrValue value;
-    IrGlobalKind kind : 8;
-    IrLinkage linkage : 8;
+    IrGlobalKind kind;
+    IrLinkage linkage;
     bool is_definition : 1, is_constant : 1, is_thread_local : 1, is_dso_local : 1;
     bool is_externally_initialized : 1;
     bool is_variadic : 1, has_personality : 1;
@@ -93,7 +93,7 @@ typedef struct IrGlobal {
 } IrGlobal;
 
 /* `text` is the YAML literal block: whole lines, each still indented by `indent`. It must be
- * followed somewhere by a zero byte, and outlive the module, as must `arena`. Returns NULL and
+ * followed somewhere by a zero byte, and outlive the module, as must `arena`. Returns nullptr and
  * fills `error` if it is not IR. */
 IrModule *ir_module_scan(Arena *arena, Str text, uint32_t indent, IrError *error);
 /* The module of a file that has none. */
@@ -126,7 +126,7 @@ bool ir_line_ends_in_string(Str line, bool in_string);
 
 uint32_t ir_num_globals(const IrModule *module);
 const IrGlobal *ir_global_at(const IrModule *module, uint32_t index);
-/* NULL if there is none. */
+/* nullptr if there is none. */
 const IrGlobal *ir_find_global(const IrModule *module, Str name);
 const IrGlobal *ir_find_numbered_global(const IrModule *module, uint32_t number);
 /* @name, @"odd name" or @3. */
@@ -139,5 +139,5 @@ Str ir_module_string_flag(const IrModule *module, const char *name);
 
 static inline const IrGlobal *ir_as_global(const IrValue *value)
 {
-    return value->kind == IR_VALUE_GLOBAL ? (const IrGlobal *)value : NULL;
+    return value->kind == IR_VALUE_GLOBAL ? (const IrGlobal *)value : nullptr;
 }

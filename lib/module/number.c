@@ -105,7 +105,7 @@ static void print_integer(Buf *out, const IrType *type, const uint64_t *words)
         return;
     }
     size_t count = number_words(type);
-    BigNumber n = {memcpy(checked_realloc(NULL, count * 8), words, count * 8), count, count};
+    BigNumber n = {memcpy(checked_realloc(nullptr, count * 8), words, count * 8), count, count};
     if (words[count - 1] >> (type->bits - 1) % 64) {
         buf_char(out, '-');
         negate(n.words, type);
@@ -191,7 +191,7 @@ static bool read_hex_word(Str digits, uint64_t *word)
     return digits.len <= 16 && read_digits(digits, 16, &n);
 }
 
-/* Returns what is wrong with the literal, or NULL. */
+/* Returns what is wrong with the literal, or nullptr. */
 static const char *read_float(Arena *arena, Str text, const IrType *type, uint64_t *words)
 {
     bool is_hex = str_consume(&text, STR("0x"));
@@ -208,13 +208,13 @@ static const char *read_float(Arena *arena, Str text, const IrType *type, uint64
             read_hex_word(head, &words[first]) &&
             (head.len == text.len ||
              (type->bits > 64 && read_hex_word(str_drop(text, head.len), &words[!first])));
-        return is_valid ? NULL : "expected value token";
+        return is_valid ? nullptr : "expected value token";
     }
     if (!(is_hex ? read_hex_word(text, words) : decimal_to_double(str_copy(arena, text), words)))
         return "expected value token";
     if (type->kind != IR_TYPE_DOUBLE && !narrow(words[0], type, words))
         return "floating point constant invalid for type";
-    return NULL;
+    return nullptr;
 }
 
 /* The leading digits of a finite, non-zero double as LLVM finds them: it first cuts the exact
@@ -292,8 +292,8 @@ const uint64_t *number_read(Arena *arena, Cursor *c, const IrType *type)
         c->at++;
     Str text = str_between(start, c->at);
     bool is_float = str_starts_with(text, STR("0x")) || memchr(text.ptr, '.', text.len);
-    const char *problem = NULL;
-    uint64_t *words = NULL;
+    const char *problem = nullptr;
+    uint64_t *words = nullptr;
     if (is_float ? !ir_type_is_float(type) : type->kind != IR_TYPE_INTEGER) {
         problem = is_float ? "floating point constant invalid for type"
                            : "integer constant must have integer type";
@@ -309,5 +309,5 @@ const uint64_t *number_read(Arena *arena, Cursor *c, const IrType *type)
     if (!problem)
         return words;
     cursor_fail_at(c, start, problem);
-    return NULL;
+    return nullptr;
 }

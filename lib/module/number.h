@@ -11,6 +11,6 @@ static inline size_t number_words(const IrType *type)
 }
 
 bool cursor_at_number(Cursor *c);
-/* NULL if the literal is malformed or does not suit `type`. */
+/* nullptr if the literal is malformed or does not suit `type`. */
 const uint64_t *number_read(Arena *arena, Cursor *c, const IrType *type);
 void number_print(Buf *out, const IrType *type, const uint64_t *words);

@@ -178,24 +178,24 @@ const IrType *ir_result_type(IrBody *body, Cursor c, IrOpcode opcode)
         return extracted_type(body, &c);
     case IR_OP_EXTRACT_ELEMENT:
         type = ir_read_type(body, &c);
-        return type ? type->element : NULL;
+        return type ? type->element : nullptr;
     case IR_OP_SHUFFLE:
         type = ir_read_type(body, &c);
-        return type ? shaped_like(body, type->element, type_of_operand(body, &c, 2)) : NULL;
+        return type ? shaped_like(body, type->element, type_of_operand(body, &c, 2)) : nullptr;
     case IR_OP_ICMP:
     case IR_OP_FCMP:
         return shaped_like(body, ir_integer_type(body, 1), type_of_operand(body, &c, 0));
     case IR_OP_CMPXCHG:
         type = type_of_operand(body, &c, 1);
         return type ? ir_parse_type(
-                          body, str_format(body->arena, "{%.*s, i1}", STR_ARG(type->text)), NULL)
-                    : NULL;
+                          body, str_format(body->arena, "{%.*s, i1}", STR_ARG(type->text)), nullptr)
+                    : nullptr;
     case IR_OP_PAD:
     case IR_OP_CATCH_SWITCH:
-        return ir_parse_type(body, STR("token"), NULL);
+        return ir_parse_type(body, STR("token"), nullptr);
     default:
         if (opcode == IR_OP_STORE || opcode == IR_OP_FENCE || opcode >= IR_OP_RET)
-            return ir_parse_type(body, STR("void"), NULL);
+            return ir_parse_type(body, STR("void"), nullptr);
         type = type_of_operand(body, &c, 0);
         return type && type->kind == IR_TYPE_FUNCTION ? type->element : type;
     }

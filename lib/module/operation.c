@@ -14,7 +14,7 @@ static const IrValue *read_local(IrBody *body, Cursor *c)
 {
     IrName name;
     if (!cursor_eat(c, '%') || !cursor_name(c, body->arena, &name))
-        return NULL;
+        return nullptr;
     return ir_find_written(body, name);
 }
 
@@ -22,7 +22,7 @@ static void add_operand(Reader *r, const IrType *type)
 {
     IrBody *body = r->body;
     if (!type)
-        type = ir_parse_type(body, STR("token"), NULL);
+        type = ir_parse_type(body, STR("token"), nullptr);
     Cursor c = r->c;
     const IrValue *value =
         cursor_peek(&c) == '%' ? read_local(body, &c) : ir_read_constant(body, &c, type);
@@ -99,11 +99,11 @@ static bool at_value(Cursor *c)
 static void read_arguments(Reader *r, IrCall *call)
 {
     IrBody *body = r->body;
-    VEC(IrAttributes) attributes = {0};
+    VEC(IrAttributes) attributes = {};
     for (; cursor_at_type(&r->c); cursor_next_in_list(&r->c)) {
         bool is_metadata = str_is(cursor_peek_word(&r->c), "metadata");
         const IrType *type = ir_read_type(body, &r->c);
-        IrAttributeVec own = {0};
+        IrAttributeVec own = {};
         IrAttribute attribute;
         while (!is_metadata && !at_value(&r->c) &&
                ir_parse_attribute(&r->c, body->arena, &attribute))
@@ -119,8 +119,8 @@ static void read_arguments(Reader *r, IrCall *call)
 /* `[ "tag"(operands), ... ]`. What "deopt" holds is only read, so it is left out. */
 static void read_bundles(Reader *r, Cursor bundles)
 {
-    for (Str tag; cursor_string(&bundles, NULL, &tag); cursor_eat(&bundles, ',')) {
-        r->c = cursor_over(cursor_group(&bundles), NULL);
+    for (Str tag; cursor_string(&bundles, nullptr, &tag); cursor_eat(&bundles, ',')) {
+        r->c = cursor_over(cursor_group(&bundles), nullptr);
         if (!str_is(tag, "deopt"))
             add_typed_operands(r);
     }
@@ -135,13 +135,13 @@ static void read_call(Reader *r, const char *start)
         ir_parse_attributes(body->arena, body->module, str_between(start, r->c.at));
     Cursor c = r->c;
     cursor_skip_type(&c);
-    const IrGlobal *callee = cursor_peek(&c) == '@' ? ir_read_global(body, &c) : NULL;
-    call->callee = callee && callee->kind == IR_GLOBAL_FUNCTION ? callee : NULL;
+    const IrGlobal *callee = cursor_peek(&c) == '@' ? ir_read_global(body, &c) : nullptr;
+    call->callee = callee && callee->kind == IR_GLOBAL_FUNCTION ? callee : nullptr;
     while (cursor_peek(&c) && *c.at != '(')
         cursor_skip_item(&c);
     /* Two groups in a row are a constant expression and then the arguments. */
     while (cursor_peek(&c) == '(')
-        r->c = cursor_over(cursor_group(&c), NULL);
+        r->c = cursor_over(cursor_group(&c), nullptr);
     read_arguments(r, call);
 
     const char *attributes = c.at;
@@ -150,7 +150,7 @@ static void read_call(Reader *r, const char *start)
     call->attributes =
         ir_parse_attributes(body->arena, body->module, str_between(attributes, c.at));
     if (cursor_peek(&c) == '[')
-        read_bundles(r, cursor_over(cursor_group(&c), NULL));
+        read_bundles(r, cursor_over(cursor_group(&c), nullptr));
 }
 
 static void read_operands(Reader *r)
@@ -196,11 +196,11 @@ static bool is_complete(const IrOperation *op)
 const IrOperation *ir_operation(IrBody *body, const IrValue *value)
 {
     if (value->kind != IR_VALUE_INSTRUCTION)
-        return ir_as_constant(value) ? ir_as_constant(value)->operation : NULL;
+        return ir_as_constant(value) ? ir_as_constant(value)->operation : nullptr;
     IrInstruction *instr = body->instructions.data[ir_as_instruction(value)->index];
     if (instr->operation)
         return instr->operation;
-    Reader r = {.body = body, .c = cursor_over(instr->text, NULL)};
+    Reader r = {.body = body, .c = cursor_over(instr->text, nullptr)};
     r.op = (IrOperation){
         .opcode = instr->opcode, .flags = ir_read_flags(&r.c), .type = ir_value_type(body, value)};
     if (ir_is_terminator(instr->opcode))
@@ -224,12 +224,13 @@ static void index_mentions(IrBody *body)
         const IrValue *user = &(*instr)->value;
         Str rest = (*instr)->text;
         for (const char *sigil; (sigil = memchr(rest.ptr, '%', rest.len));) {
-            Cursor c = cursor_over(str_between(sigil, str_end(rest)), NULL);
+            Cursor c = cursor_over(str_between(sigil, str_end(rest)), nullptr);
             rest = str_between(sigil + 1, str_end(rest));
             const IrValue *used = read_local(body, &c);
             if (!used || used->kind == IR_VALUE_BLOCK)
                 continue;
-            MapValue *latest = int_map_insert(body->arena, &body->mentions, (uintptr_t)used, NULL);
+            MapValue *latest =
+                int_map_insert(body->arena, &body->mentions, (uintptr_t)used, nullptr);
             IrUse mention = {.user = user, .next = latest->constant};
             if (!mention.next || mention.next->user != user)
                 latest->constant = arena_copy(body->arena, &mention, sizeof mention);
@@ -239,13 +240,14 @@ static void index_mentions(IrBody *body)
 
 static const IrUse *confirm_uses(IrBody *body, const IrValue *value, const IrUse *mention)
 {
-    const IrUse *first = NULL, **link = &first;
+    const IrUse *first = nullptr, **link = &first;
     for (; mention; mention = mention->next) {
         const IrOperation *op = ir_operation(body, mention->user);
         for (uint32_t i = op->num_operands; i--;) {
             if (op->operands[i] != value)
                 continue;
-            IrUse *use = arena_copy(body->arena, &(IrUse){mention->user, i, NULL}, sizeof(IrUse));
+            IrUse *use =
+                arena_copy(body->arena, &(IrUse){mention->user, i, nullptr}, sizeof(IrUse));
             *link = use;
             link = &use->next;
         }
@@ -260,7 +262,7 @@ const IrUse *ir_uses(IrBody *body, const IrValue *value)
         index_mentions(body);
     bool added;
     MapValue *uses = int_map_insert(body->arena, &body->uses, (uintptr_t)value, &added);
-    const MapValue *mentions = added ? int_map_find(&body->mentions, (uintptr_t)value) : NULL;
+    const MapValue *mentions = added ? int_map_find(&body->mentions, (uintptr_t)value) : nullptr;
     if (mentions)
         uses->constant = confirm_uses(body, value, mentions->constant);
     return uses->constant;
@@ -269,7 +271,7 @@ const IrUse *ir_uses(IrBody *body, const IrValue *value)
 const IrOperation *ir_terminator(IrBody *body, const IrBlock *block)
 {
     if (block->first == block->end)
-        return NULL;
+        return nullptr;
     return ir_operation(body, &body->instructions.data[block->end - 1]->value);
 }
 
@@ -281,11 +283,11 @@ const IrInstruction *ir_instruction_at(const IrBody *body, uint32_t index)
 const IrBlock *ir_entry_block(IrBody *body)
 {
     ir_scan_body(body);
-    return body->blocks.len ? body->blocks.data[0] : NULL;
+    return body->blocks.len ? body->blocks.data[0] : nullptr;
 }
 
 const Metadata *ir_attachment(IrBody *body, const IrValue *value, const char *name)
 {
     const IrInstruction *instr = ir_as_instruction(value);
-    return instr ? md_attachment(body, instr->text, name) : NULL;
+    return instr ? md_attachment(body, instr->text, name) : nullptr;
 }

@@ -74,7 +74,7 @@ typedef enum {
 typedef struct IrBlock IrBlock;
 
 typedef struct {
-    const IrGlobal *callee; /* NULL unless it is a function, called directly */
+    const IrGlobal *callee; /* nullptr unless it is a function, called directly */
     IrAttributes attributes, result_attributes;
     const IrAttributes *argument_attributes;
     uint32_t num_arguments; /* the operands of bundles follow these */
@@ -117,19 +117,19 @@ typedef struct IrUse {
     const struct IrUse *next;
 } IrUse;
 
-/* NULL unless `value` is an instruction or a constant expression. Casts and binary operations
+/* nullptr unless `value` is an instruction or a constant expression. Casts and binary operations
  * always have their operands, and so on: an instruction that lacks some is IR_OP_OTHER. */
 const IrOperation *ir_operation(IrBody *body, const IrValue *value);
 /* Of an argument or instruction. The first call scans the whole function. */
 const IrUse *ir_uses(IrBody *body, const IrValue *value);
-/* The block's last instruction, or NULL if it is empty. */
+/* The block's last instruction, or nullptr if it is empty. */
 const IrOperation *ir_terminator(IrBody *body, const IrBlock *block);
 const IrBlock *ir_entry_block(IrBody *body);
 const IrInstruction *ir_instruction_at(const IrBody *body, uint32_t index);
-/* An attachment such as "range"; NULL if it is absent or `value` is no instruction. */
+/* An attachment such as "range"; nullptr if it is absent or `value` is no instruction. */
 const Metadata *ir_attachment(IrBody *body, const IrValue *value, const char *name);
 
-/* An attribute that the call or else its callee has, or NULL. */
+/* An attribute that the call or else its callee has, or nullptr. */
 const IrAttribute *ir_call_attribute(const IrCall *call, const char *name);
 const IrAttribute *ir_result_attribute(IrBody *body, const IrCall *call, const char *name);
 const IrAttribute *ir_argument_attribute(IrBody *body, const IrCall *call, uint32_t position,
@@ -159,5 +159,5 @@ static inline bool ir_is_terminator(IrOpcode opcode)
 
 static inline const IrInstruction *ir_as_instruction(const IrValue *value)
 {
-    return value->kind == IR_VALUE_INSTRUCTION ? (const IrInstruction *)value : NULL;
+    return value->kind == IR_VALUE_INSTRUCTION ? (const IrInstruction *)value : nullptr;
 }

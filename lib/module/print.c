@@ -42,7 +42,7 @@ static void copy_text(Buf *out, const IrModule *module, Str text)
         buf_str(out, text);
         return;
     }
-    Cursor c = cursor_over(text, NULL);
+    Cursor c = cursor_over(text, nullptr);
     while (c.at < c.end) {
         if (c.at == module->text.ptr || c.at[-1] == '\n') {
             for (uint32_t i = 0; i < module->indent && c.at < c.end && *c.at == ' '; i++)
@@ -96,7 +96,7 @@ bool ir_line_ends_in_string(Str line, bool in_string)
 
 static void tidy_lines(Buf *out, size_t start)
 {
-    Buf untidy = {0};
+    Buf untidy = {};
     buf_str(&untidy, str_drop(buf_view(out), start));
     out->len = start;
     Str rest = buf_view(&untidy);

@@ -50,7 +50,7 @@ static bool scan_setting(IrModule *module, Cursor *c, const char *start, Str *va
 {
     if (!cursor_expect(c, '=', "expected '=' here"))
         return false;
-    if (!cursor_string(c, value == &module->source_name ? NULL : module->arena, value))
+    if (!cursor_string(c, value == &module->source_name ? nullptr : module->arena, value))
         return cursor_fail(c, "expected string constant");
     drop(module, str_between(start, c->at));
     return true;
@@ -66,7 +66,7 @@ static bool scan_group(IrModule *module, Cursor *c)
     if (cursor_peek(c) != '{')
         return cursor_fail(c, "expected '{' here");
     Str members = cursor_group(c);
-    Str *group = int_map_insert(module->arena, &module->groups, number, NULL)->pointer;
+    Str *group = int_map_insert(module->arena, &module->groups, number, nullptr)->pointer;
     /* A group that is defined twice has the members of both. */
     if (group)
         members = str_format(module->arena, "%.*s\n%.*s", STR_ARG(*group), STR_ARG(members));
@@ -111,7 +111,7 @@ static bool scan_named(IrModule *module, Cursor *c, char sigil)
     if (sigil == '%') {
         if (!cursor_eat_word(c, "type"))
             return cursor_fail(c, "expected 'type' after name");
-        str_map_insert(module->arena, &module->types, name.text, NULL)->constant = c->at;
+        str_map_insert(module->arena, &module->types, name.text, nullptr)->constant = c->at;
     } else if (sigil == '@') {
         IrGlobal *global = ir_new_global(module, name);
         if (!global) {
@@ -133,7 +133,7 @@ static bool scan_named(IrModule *module, Cursor *c, char sigil)
 static bool scan_node(IrModule *module, Cursor *c)
 {
     const char *start = c->at - 1;
-    Metadata node = {0};
+    Metadata node = {};
     if (!cursor_number32(c, &node.number) || node.number == MD_NO_NUMBER)
         return cursor_fail(c, "expected 32-bit integer (too large)");
     if (!cursor_expect(c, '=', "expected '=' here"))
@@ -150,7 +150,7 @@ static bool scan_node(IrModule *module, Cursor *c)
     if (node.number < module->next_node && md_written(module, node.number))
         return cursor_fail_at(c, start, "Metadata id is already used");
     if (node.number != module->nodes.len)
-        int_map_insert(module->arena, &module->misplaced, node.number, NULL)->number =
+        int_map_insert(module->arena, &module->misplaced, node.number, nullptr)->number =
             module->nodes.len;
     module->next_node = MAX(module->next_node, (uint64_t)node.number + 1);
     VEC_PUSH(module->arena, &module->nodes, node);
@@ -179,16 +179,16 @@ static bool scan_definitions(IrModule *module, Cursor *c)
 /* Each flag is a node `!{i32 1, !"name", value}`. */
 static void index_flags(IrModule *module, Str list)
 {
-    Cursor references = cursor_over(list, NULL);
+    Cursor references = cursor_over(list, nullptr);
     uint32_t number;
     for (const char *at; md_next_reference(&references, &number, &at);) {
         const Metadata *flag = md_written(module, number);
-        Cursor c = cursor_over(flag ? flag->text : (Str){0}, NULL);
+        Cursor c = cursor_over(flag ? flag->text : (Str){}, nullptr);
         Str name;
         if (cursor_eat(&c, '!') && cursor_eat(&c, '{') && cursor_next_in_list(&c) &&
             cursor_eat(&c, '!') && cursor_string(&c, module->arena, &name) && cursor_eat(&c, ',')) {
             Str value = str_between(c.at, c.end);
-            str_map_insert(module->arena, &module->flags, name, NULL)->constant =
+            str_map_insert(module->arena, &module->flags, name, nullptr)->constant =
                 arena_copy(module->arena, &value, sizeof value);
         }
     }
@@ -206,7 +206,7 @@ IrModule *ir_module_scan(Arena *arena, Str text, uint32_t indent, IrError *error
         drop(module, first_line);
     Cursor c = cursor_over(text, error);
     if (!scan_definitions(module, &c))
-        return NULL;
+        return nullptr;
     VEC_FOR_EACH(list, &module->flag_lists)
         index_flags(module, *list);
     return module;

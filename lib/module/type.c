@@ -54,31 +54,31 @@ static const IrType *intern(IrBody *body, IrType type, IrField *fields)
 const IrType *ir_integer_type(IrBody *body, uint32_t bits)
 {
     Str text = str_format(body->arena, "i%u", bits);
-    return intern(body, (IrType){.kind = IR_TYPE_INTEGER, .bits = bits, .text = text}, NULL);
+    return intern(body, (IrType){.kind = IR_TYPE_INTEGER, .bits = bits, .text = text}, nullptr);
 }
 
 const IrType *ir_pointer_type(IrBody *body, uint32_t address_space)
 {
-    MapValue *slot = int_map_insert(body->arena, &body->pointer_types, address_space, NULL);
+    MapValue *slot = int_map_insert(body->arena, &body->pointer_types, address_space, nullptr);
     if (!slot->constant) {
         IrType type = {.kind = IR_TYPE_POINTER, .address_space = address_space, .text = STR("ptr")};
         if (address_space)
             type.text = str_format(body->arena, "ptr addrspace(%u)", address_space);
-        slot->constant = intern(body, type, NULL);
+        slot->constant = intern(body, type, nullptr);
     }
     return slot->constant;
 }
 
 static const IrType *sequence_type(IrBody *body, IrType type)
 {
-    Buf text = {0};
+    Buf text = {};
     buf_text(&text, type.kind == IR_TYPE_ARRAY ? "[" : type.is_scalable ? "<vscale x " : "<");
     buf_u64(&text, type.count);
     buf_text(&text, " x ");
     buf_str(&text, type.element->text);
     buf_char(&text, type.kind == IR_TYPE_ARRAY ? ']' : '>');
     type.text = ir_keep_text(body->arena, &text);
-    return intern(body, type, NULL);
+    return intern(body, type, nullptr);
 }
 
 const IrType *ir_vector_type(IrBody *body, const IrType *element, uint64_t count)
@@ -90,14 +90,14 @@ const IrType *ir_vector_type(IrBody *body, const IrType *element, uint64_t count
 const IrType *ir_member_type(const IrType *type, uint64_t index)
 {
     if (type->kind == IR_TYPE_STRUCT)
-        return index < type->count ? type->fields[index].type : NULL;
-    return type->kind == IR_TYPE_ARRAY || type->kind == IR_TYPE_VECTOR ? type->element : NULL;
+        return index < type->count ? type->fields[index].type : nullptr;
+    return type->kind == IR_TYPE_ARRAY || type->kind == IR_TYPE_VECTOR ? type->element : nullptr;
 }
 
 static const IrType *no_type(Cursor *c, const char *message)
 {
     cursor_fail(c, message);
-    return NULL;
+    return nullptr;
 }
 
 /* After the `[` or `<`. */
@@ -110,7 +110,7 @@ static const IrType *read_sequence(IrBody *body, Cursor *c, IrTypeKind kind)
     if (!cursor_eat(c, 'x'))
         return no_type(c, "expected 'x' after element count");
     if (!(type.element = ir_read_type(body, c)))
-        return NULL;
+        return nullptr;
     if (!cursor_eat(c, kind == IR_TYPE_ARRAY ? ']' : '>'))
         return no_type(c, "expected end of sequential type");
     if (kind == IR_TYPE_VECTOR && !type.count)
@@ -121,12 +121,12 @@ static const IrType *read_sequence(IrBody *body, Cursor *c, IrTypeKind kind)
 /* After the `{`. */
 static const IrType *read_struct(IrBody *body, Cursor *c, bool is_packed)
 {
-    VEC(IrField) fields = {0};
+    VEC(IrField) fields = {};
     if (cursor_peek(c) != '}') {
         do {
             const IrType *field = ir_read_type(body, c);
             if (!field)
-                return NULL;
+                return nullptr;
             VEC_PUSH(body->arena, &fields, (IrField){field, 0});
         } while (cursor_eat(c, ','));
     }
@@ -135,7 +135,7 @@ static const IrType *read_struct(IrBody *body, Cursor *c, bool is_packed)
     if (is_packed && !cursor_eat(c, '>'))
         return no_type(c, "expected '>' at end of packed struct");
 
-    Buf text = {0};
+    Buf text = {};
     buf_text(&text, is_packed ? "<{" : "{");
     for (uint32_t i = 0; i < fields.len; i++) {
         buf_text(&text, i ? ", " : " ");
@@ -153,7 +153,7 @@ static const IrType *define_named(IrBody *body, Str text, Cursor definition)
 {
     IrType *named = ARENA_NEW(body->arena, IrType);
     *named = (IrType){.kind = IR_TYPE_STRUCT, .text = text};
-    str_map_insert(body->arena, &body->types, text, NULL)->constant = named;
+    str_map_insert(body->arena, &body->types, text, nullptr)->constant = named;
     const IrType *content = ir_read_type(body, &definition);
     if (!content)
         return named;
@@ -179,7 +179,7 @@ static const IrType *read_named(IrBody *body, Cursor *c)
             str_format(body->arena, "use of undefined type named '%.*s'", STR_ARG(name.text));
         return no_type(c, message.ptr);
     }
-    Buf spelling = {0};
+    Buf spelling = {};
     buf_char(&spelling, '%');
     if (name.is_number)
         buf_str(&spelling, name.text);
@@ -220,7 +220,7 @@ static const IrType *read_simple(IrBody *body, Cursor *c)
     if (known)
         return known->constant;
     type.text = str_copy(body->arena, type.text);
-    return intern(body, type, NULL);
+    return intern(body, type, nullptr);
 }
 
 static const IrType *read_unsuffixed(IrBody *body, Cursor *c)
@@ -252,7 +252,7 @@ const IrType *ir_read_type(IrBody *body, Cursor *c)
             Str text =
                 str_format(body->arena, "%.*s (%.*s)", STR_ARG(type->text), STR_ARG(parameters));
             type = intern(body, (IrType){.kind = IR_TYPE_FUNCTION, .element = type, .text = text},
-                          NULL);
+                          nullptr);
         } else {
             break;
         }

@@ -51,7 +51,7 @@ static inline bool ir_type_is_float(const IrType *type)
     return type->kind >= IR_TYPE_HALF && type->kind <= IR_TYPE_PPC_FP128;
 }
 
-/* All of `text` as a type, such as the value of a `byref` attribute; NULL if it is none. */
+/* All of `text` as a type, such as the value of a `byref` attribute; nullptr if it is none. */
 const IrType *ir_parse_type(IrBody *body, Str text, IrError *error);
 
 uint32_t ir_pointer_bits(const IrModule *module, uint32_t address_space);

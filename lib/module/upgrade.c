@@ -51,7 +51,7 @@ static bool reach_operands(Cursor *c)
 static void hoist(Upgrade *u, Str head, IrOpcode opcode, Str operands)
 {
     buf_printf(&u->hoisted, "    %%upgraded.%u = %.*s", u->num_values++, STR_ARG(head));
-    Cursor c = cursor_over(operands, NULL);
+    Cursor c = cursor_over(operands, nullptr);
     bool shares_type = ir_is_binary(opcode) || str_starts_with(str_drop(head, 1), STR("cmp"));
     if (shares_type && cursor_next_in_list(&c)) {
         buf_str(&u->hoisted, str_between(operands.ptr, c.at));
@@ -70,7 +70,7 @@ static bool rewrite_expression(Upgrade *u, Buf *out, Cursor *c, Str word, IrOpco
     Str inside = cursor_group(c);
     if (str_end(inside) == c->at)
         return refuse(u, word.ptr, "expected ')' at the end of this constant expression");
-    Buf operands = {0};
+    Buf operands = {};
     bool ok = rewrite(u, &operands, inside, c->depth + 1);
     if (ok && u->num_values == before && FIND_WORD(word, dropped_operators) < 0) {
         buf_printf(out, "%.*s(%.*s)", STR_ARG(head), STR_ARG(buf_view(&operands)));
@@ -108,13 +108,13 @@ static void rewrite_alloca(Upgrade *u, Buf *out, Cursor *c)
     Str operands = attachments ? str_between(line.ptr, attachments) : line;
     uint32_t space = u->module->layout.alloca_space;
     Str written = buf_view(out);
-    const char *newline = written.len ? memrchr(written.ptr, '\n', written.len) : NULL;
+    const char *newline = written.len ? memrchr(written.ptr, '\n', written.len) : nullptr;
     size_t line_start = newline ? (size_t)(newline + 1 - written.ptr) : 0;
     if (!space || !u->may_hoist || str_find(operands, STR(", addrspace("))) {
         buf_text(out, "alloca");
         return;
     }
-    Buf result = {0};
+    Buf result = {};
     buf_str(&result, str_drop(written, line_start));
     out->len = line_start;
     buf_printf(out, "    %%upgraded.%u = alloca%.*s, addrspace(%u)\n", u->num_values,
@@ -151,7 +151,7 @@ static bool rewrite(Upgrade *u, Buf *out, Str text, uint32_t depth)
 {
     if (depth > CURSOR_MAX_DEPTH)
         return refuse(u, text.ptr, "this is nested too deeply to be upgraded");
-    Cursor c = cursor_over(text, NULL);
+    Cursor c = cursor_over(text, nullptr);
     c.depth = depth;
     for (bool ok = true; ok;) {
         const char *start = c.at;
@@ -172,7 +172,7 @@ static bool rewrite(Upgrade *u, Buf *out, Str text, uint32_t depth)
 /* The start of the line that has the first instruction, or else the place just before that. */
 static const char *first_instruction(Str body)
 {
-    Cursor c = cursor_over(body, NULL), label = c;
+    Cursor c = cursor_over(body, nullptr), label = c;
     cursor_skip_item(&label);
     if (*label.at == ':')
         c.at = label.at + 1;
@@ -185,7 +185,7 @@ static const char *first_instruction(Str body)
 static bool rewrite_body(Upgrade *u, Buf *out, Str body)
 {
     const char *code = first_instruction(body);
-    Buf rest = {0};
+    Buf rest = {};
     u->hoisted.len = u->num_values = 0;
     u->may_hoist = true;
     bool ok = rewrite(u, &rest, str_between(code, str_end(body)), 0);
@@ -199,7 +199,7 @@ static bool rewrite_body(Upgrade *u, Buf *out, Str body)
 
 bool ir_upgrade_printed(Buf *out, const IrModule *module, Str printed, IrError *error)
 {
-    Arena arena = {0};
+    Arena arena = {};
     Str text = str_between(printed.ptr + strlen("--- |\n"), str_end(printed) - strlen("...\n"));
     IrModule *scanned = ir_module_scan(&arena, text, 0, error);
     Upgrade u = {.module = module, .error = error};

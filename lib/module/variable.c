@@ -4,7 +4,7 @@
 const IrType *ir_global_type(IrBody *body, const IrGlobal *global)
 {
     if (global->kind == IR_GLOBAL_FUNCTION)
-        return NULL;
+        return nullptr;
     Cursor c = module_cursor(body->module, global->type_at);
     return ir_read_type(body, &c);
 }
@@ -34,7 +34,7 @@ bool ir_is_interposable(const IrModule *module, const IrGlobal *global)
 const IrValue *ir_aliasee(IrBody *body, const IrGlobal *global)
 {
     if (global->kind != IR_GLOBAL_ALIAS)
-        return NULL;
+        return nullptr;
     Cursor c = module_cursor(body->module, global->type_at);
     cursor_next_in_list(&c);
     /* Before an expression the type is left out. */

@@ -25,13 +25,14 @@ typedef struct {
 static Instr *last_reader(const Func *fn, Reg reg, const Instr *except)
 {
     const Operand *head = reg_first_ref(fn, reg);
-    for (const Operand *op = head ? head->prev_ref : NULL; op && !op->is_def; op = op->prev_ref) {
+    for (const Operand *op = head ? head->prev_ref : nullptr; op && !op->is_def;
+         op = op->prev_ref) {
         if (!op->is_debug && operand_instr(op) != except)
             return operand_instr(op);
         if (op == head)
             break;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Here and below the inside of a bundle counts too, since its head need not list every operand. */
@@ -50,7 +51,7 @@ static bool has_needed_phys_result(const Sweep *sweep, const Instr *head)
 static void step_back(Sweep *sweep, const Instr *head)
 {
     live_units_step_back(&sweep->live, head);
-    FOR_EACH_IN_BUNDLE(instr, head->bundled_with_next ? head->next : NULL) {
+    FOR_EACH_IN_BUNDLE(instr, head->bundled_with_next ? head->next : nullptr) {
         FOR_EACH_OPERAND(op, instr) {
             if (operand_reads_reg(op) && reg_is_physical(op->reg))
                 live_units_add(&sweep->live, op->reg, ALL_LANES);
@@ -64,7 +65,7 @@ static bool is_read(const Func *fn, const Operand *def)
     const Instr *instr = operand_instr(def);
     if (!def->is_dead)
         return last_reader(fn, def->reg, instr);
-    FOR_EACH_LINKED(use, reg_only_def(fn, def->reg) ? def->next_ref : NULL, use->next_ref)
+    FOR_EACH_LINKED(use, reg_only_def(fn, def->reg) ? def->next_ref : nullptr, use->next_ref)
     {
         if (!use->is_debug && !use->is_undef && operand_instr(use) != instr)
             return true;
@@ -94,7 +95,7 @@ static void doubt(Sweep *sweep, Instr *instr)
 /* A def does not count as its own reader. */
 static void doubt_defs(Sweep *sweep, Reg reg)
 {
-    Instr *reader = last_reader(sweep->fn, reg, NULL);
+    Instr *reader = last_reader(sweep->fn, reg, nullptr);
     const Operand *only_def = reg_only_def(sweep->fn, reg);
     if (!reader) {
         FOR_EACH_DEF(def, sweep->fn, reg)
@@ -109,7 +110,7 @@ static void erase(Sweep *sweep, Instr *head)
     REMARK(head, "erased", "nothing reads what %.*s computes", STR_ARG(head->desc->name));
     bool was_passed = bitset_has(sweep->passed, head->id);
     for (Instr *instr = head, *next; instr; instr = next) {
-        next = instr->bundled_with_next ? instr->next : NULL;
+        next = instr->bundled_with_next ? instr->next : nullptr;
         instr_remove(instr);
         FOR_EACH_OPERAND(op, instr) {
             if (operand_is_use(op) && reg_is_virtual(op->reg))
@@ -152,7 +153,7 @@ static bool merges_lanes(const Instr *instr, Reg reg)
 /* Whether the earliest def, the last in the list, starts a value that reaches every merge. */
 static bool merges_have_a_base(Func *fn, Reg reg)
 {
-    const Instr *earliest = NULL;
+    const Instr *earliest = nullptr;
     FOR_EACH_DEF(def, fn, reg)
         earliest = operand_instr(def);
     if (earliest && merges_lanes(earliest, reg))
@@ -172,7 +173,7 @@ static void mark_merges_undef(const Sweep *sweep)
     Func *fn = sweep->fn;
     BitWord *done = bitset_create(fn->arena, fn->vregs.len);
     VEC_FOR_EACH(reg, &sweep->thinned) {
-        if (!bitset_has(done, vreg_index(*reg)) && !last_reader(fn, *reg, NULL) &&
+        if (!bitset_has(done, vreg_index(*reg)) && !last_reader(fn, *reg, nullptr) &&
             !merges_have_a_base(fn, *reg)) {
             FOR_EACH_DEF(def, fn, *reg)
                 def->is_undef |= def->subreg && operand_instr(def)->block->number != 0;

@@ -41,10 +41,10 @@ static void compute_analyses(Func *fn, uint32_t kinds)
 static void keep_analyses(Analyses *analyses, uint32_t kinds)
 {
     *analyses = (Analyses){
-        .dominators = kinds & ANALYSIS_DOMINATORS ? analyses->dominators : NULL,
-        .loops = kinds & ANALYSIS_LOOPS ? analyses->loops : NULL,
-        .slot_indexes = kinds & ANALYSIS_SLOT_INDEXES ? analyses->slot_indexes : NULL,
-        .live_intervals = kinds & ANALYSIS_LIVE_INTERVALS ? analyses->live_intervals : NULL,
+        .dominators = kinds & ANALYSIS_DOMINATORS ? analyses->dominators : nullptr,
+        .loops = kinds & ANALYSIS_LOOPS ? analyses->loops : nullptr,
+        .slot_indexes = kinds & ANALYSIS_SLOT_INDEXES ? analyses->slot_indexes : nullptr,
+        .live_intervals = kinds & ANALYSIS_LIVE_INTERVALS ? analyses->live_intervals : nullptr,
     };
 }
 

@@ -7,8 +7,8 @@ extern const Pass dead_mi_pass, live_intervals_pass, machine_verifier_pass, peep
 extern const Pass post_ra_dag_pass, post_ra_sched_pass, print_live_intervals_pass;
 extern const Pass register_coalescer_pass;
 
-/* Ends in NULL. */
+/* Ends in nullptr. */
 extern const Pass *const generic_passes[];
 
-/* The pass called `name` in a list that ends in NULL; or NULL. `passes` may be NULL. */
+/* The pass called `name` in a list that ends in nullptr; or nullptr. `passes` may be nullptr. */
 const Pass *find_pass(const Pass *const *passes, Str name);

@@ -26,7 +26,7 @@ static ArenaChunk *chunk_create(size_t size)
 {
     ArenaChunk *chunk;
     if (size < HUGE_PAGE || chunk_per_allocation) {
-        chunk = checked_realloc(NULL, size);
+        chunk = checked_realloc(nullptr, size);
     } else {
         size = round_up(size, HUGE_PAGE);
         chunk = aligned_alloc(HUGE_PAGE, size);
@@ -78,14 +78,14 @@ void arena_rewind(Arena *arena, ArenaMark mark)
 {
     arena->current = mark.chunk;
     arena->next = mark.next;
-    arena->end = mark.chunk ? (char *)mark.chunk + mark.chunk->size : NULL;
+    arena->end = mark.chunk ? (char *)mark.chunk + mark.chunk->size : nullptr;
     if (chunk_per_allocation)
         free_spare_chunks(arena);
 }
 
 void arena_reset(Arena *arena)
 {
-    arena_rewind(arena, (ArenaMark){0});
+    arena_rewind(arena, (ArenaMark){});
 }
 
 void arena_free(Arena *arena)

@@ -8,7 +8,7 @@
 
 typedef struct ArenaChunk ArenaChunk;
 
-/* Starts as {0}. One thread at a time may use it. */
+/* Starts as {}. One thread at a time may use it. */
 typedef struct {
     char *next, *end;
     ArenaChunk *first, *current;
@@ -21,7 +21,7 @@ typedef struct {
 
 void *arena_alloc_slow(Arena *arena, size_t size);
 
-/* Uninitialised memory, aligned to 8 bytes and never NULL. */
+/* Uninitialised memory, aligned to 8 bytes and never nullptr. */
 static inline void *arena_alloc(Arena *arena, size_t size)
 {
     size = (size + 7) & ~(size_t)7;

@@ -1,8 +1,11 @@
 /* What every file needs: fixed-width integers, assert, and a few compiler spellings. */
 #pragma once
 
+#if !defined(__clang__) && __GNUC__ < 16 || defined(__clang__) && __clang_major__ < 22
+#error "mirpass needs GCC 16 or Clang 22; name one with make CC=..."
+#endif
+
 #include <assert.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -16,19 +19,19 @@
 
 #define SWAP(a, b)                                                                                 \
     do {                                                                                           \
-        __typeof__(a) swapped_ = (a);                                                              \
+        auto swapped_ = (a);                                                                       \
         (a) = (b);                                                                                 \
         (b) = swapped_;                                                                            \
     } while (0)
 
 /* Ends the process with status 1. For the machine's failures, such as lack of memory; bad input
  * goes through a Diag. */
-_Noreturn void fatal(const char *format, ...) PRINTF_LIKE(1, 2);
+[[noreturn]] void fatal(const char *format, ...) PRINTF_LIKE(1, 2);
 
 enum {
     /* Page faults dominate on large inputs unless they come this much at a time. */
     HUGE_PAGE = 2 << 20,
 };
 
-/* realloc that calls fatal instead of returning NULL. */
+/* realloc that calls fatal instead of returning nullptr. */
 void *checked_realloc(void *memory, size_t size);

@@ -24,7 +24,7 @@ void buf_grow(Buf *buf, size_t extra)
 void buf_free(Buf *buf)
 {
     free(buf->data);
-    *buf = (Buf){0};
+    *buf = (Buf){};
 }
 
 void buf_join(Buf *buf, StrVec pieces)

@@ -1,4 +1,4 @@
-/* A growing output buffer on the heap. Starts as {0}; buf_free releases it. */
+/* A growing output buffer on the heap. Starts as {}; buf_free releases it. */
 #pragma once
 
 #include "lib/support/vec.h"

@@ -5,7 +5,7 @@
 #include <time.h>
 
 /* From an arbitrary start; only differences mean anything. */
-static inline uint64_t nanoseconds_now(void)
+static inline uint64_t nanoseconds_now()
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

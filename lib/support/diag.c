@@ -25,7 +25,7 @@ uint32_t diag_line(Diag *diag, SourceLoc loc)
     if (stretch >= diag->stretches_counted) {
         if (!diag->first_lines) {
             size_t count = diag->source->text.len / STRETCH + 1;
-            diag->first_lines = checked_realloc(NULL, count * sizeof(uint32_t));
+            diag->first_lines = checked_realloc(nullptr, count * sizeof(uint32_t));
             diag->first_lines[diag->stretches_counted++] = 1;
         }
         for (size_t at = diag->stretches_counted; at <= stretch; at++)
@@ -68,7 +68,7 @@ void diag_report(Diag *diag, const char *label, SourceLoc loc, const char *forma
 {
     Buf *out = &diag->text;
     buf_printf(out, "%s: %s:", label, diag->source->name);
-    SourcePlace place = loc == NO_LOC ? (SourcePlace){0} : diag_place(diag, loc);
+    SourcePlace place = loc == NO_LOC ? (SourcePlace){} : diag_place(diag, loc);
     if (place.line)
         buf_printf(out, "%u:%u:", place.line, place.column);
     buf_char(out, ' ');

@@ -73,7 +73,7 @@ int memory_file(Str contents)
 static bool write_beside_and_rename(const char *path, mode_t mode, const Str *pieces, size_t count)
 {
     const char *slash = strrchr(path, '/');
-    Buf temporary = {0};
+    Buf temporary = {};
     buf_printf(&temporary, "%.*s.mirpass-XXXXXX", slash ? (int)(slash + 1 - path) : 0, path);
     int fd = mkostemp(temporary.data, O_CLOEXEC);
     bool replaced = false;
@@ -89,7 +89,7 @@ static bool write_beside_and_rename(const char *path, mode_t mode, const Str *pi
     return replaced;
 }
 
-static mode_t mode_for_new_files(void)
+static mode_t mode_for_new_files()
 {
     mode_t mask = umask(0);
     umask(mask);
@@ -119,11 +119,11 @@ bool replace_file(const char *path, const Str *pieces, size_t count)
     sigset_t all, before;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
-    char *link_target = exists ? realpath(path, NULL) : NULL;
+    char *link_target = exists ? realpath(path, nullptr) : nullptr;
     bool replaced =
         write_beside_and_rename(link_target ? link_target : path,
                                 exists ? old.st_mode & 0777 : mode_for_new_files(), pieces, count);
     free(link_target);
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    sigprocmask(SIG_SETMASK, &before, nullptr);
     return replaced;
 }

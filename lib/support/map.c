@@ -25,8 +25,8 @@ static IntMapSlot *int_probe(const IntMap *map, uint64_t tag)
 
 MapValue *int_map_find(const IntMap *map, uint64_t key)
 {
-    IntMapSlot *slot = map->len ? int_probe(map, key + 1) : NULL;
-    return slot && slot->tag ? &slot->value : NULL;
+    IntMapSlot *slot = map->len ? int_probe(map, key + 1) : nullptr;
+    return slot && slot->tag ? &slot->value : nullptr;
 }
 
 static void int_map_grow(Arena *arena, IntMap *map)
@@ -54,7 +54,7 @@ MapValue *int_map_insert(Arena *arena, IntMap *map, uint64_t key, bool *added)
 
 void int_map_remove(IntMap *map, uint64_t key)
 {
-    IntMapSlot *slot = map->len ? int_probe(map, key + 1) : NULL;
+    IntMapSlot *slot = map->len ? int_probe(map, key + 1) : nullptr;
     if (!slot || !slot->tag)
         return;
     /* Later entries of the run move into the hole if their probe passed over it. */
@@ -65,7 +65,7 @@ void int_map_remove(IntMap *map, uint64_t key)
             hole = at;
         }
     }
-    map->slots[hole] = (IntMapSlot){0};
+    map->slots[hole] = (IntMapSlot){};
     map->len--;
 }
 
@@ -80,7 +80,7 @@ void int_map_clear(IntMap *map)
 }
 
 typedef struct StrMapSlot {
-    const char *key; /* NULL while empty */
+    const char *key; /* nullptr while empty */
     uint32_t len, hash;
     MapValue value;
 } StrMapSlot;
@@ -96,8 +96,8 @@ static StrMapSlot *str_probe(const StrMap *map, Str key, uint32_t hash)
 
 MapValue *str_map_find(const StrMap *map, Str key)
 {
-    StrMapSlot *slot = map->len ? str_probe(map, key, str_hash(key)) : NULL;
-    return slot && slot->key ? &slot->value : NULL;
+    StrMapSlot *slot = map->len ? str_probe(map, key, str_hash(key)) : nullptr;
+    return slot && slot->key ? &slot->value : nullptr;
 }
 
 static void str_map_grow(Arena *arena, StrMap *map)
@@ -121,7 +121,7 @@ MapValue *str_map_insert(Arena *arena, StrMap *map, Str key, bool *added)
     if (added)
         *added = !slot->key;
     if (!slot->key) {
-        *slot = (StrMapSlot){key.len ? key.ptr : "", (uint32_t)key.len, hash, {0}};
+        *slot = (StrMapSlot){key.len ? key.ptr : "", (uint32_t)key.len, hash, {}};
         map->len++;
     }
     return &slot->value;

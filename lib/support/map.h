@@ -1,4 +1,4 @@
-/* Hash maps in an arena, from integers or strings to a number or a pointer. A map starts as {0}.
+/* Hash maps in an arena, from integers or strings to a number or a pointer. A map starts as {}.
  * A MapValue pointer lasts until the next insertion. Neither map can be walked, since its order
  * must never reach the output. */
 #pragma once
@@ -16,9 +16,9 @@ typedef struct {
     uint32_t len, cap;
 } IntMap;
 
-/* Any key but UINT64_MAX. Returns NULL if it is absent. */
+/* Any key but UINT64_MAX. Returns nullptr if it is absent. */
 MapValue *int_map_find(const IntMap *map, uint64_t key);
-/* Finds `key` or adds it with a zero value. `added` may be NULL. */
+/* Finds `key` or adds it with a zero value. `added` may be nullptr. */
 MapValue *int_map_insert(Arena *arena, IntMap *map, uint64_t key, bool *added);
 void int_map_remove(IntMap *map, uint64_t key);
 /* Costs time in proportion to the entries, not to the largest size that the map ever had. */

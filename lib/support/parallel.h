@@ -11,4 +11,4 @@ typedef void ParallelTask(void *context, uint32_t worker, uint32_t item);
 void parallel_for(uint32_t num_items, uint32_t num_workers, ParallelTask *task, void *context);
 
 /* The number of processors that this process may run on. */
-uint32_t available_processors(void);
+uint32_t available_processors();

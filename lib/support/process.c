@@ -20,7 +20,7 @@ static int spawn_and_wait(const char *const *argv, const int *files, size_t num_
     for (size_t i = 0; i < num_files; i++)
         posix_spawn_file_actions_adddup2(&actions, files[i], child_fds[i]);
     pid_t child;
-    errno = posix_spawnp(&child, argv[0], &actions, NULL, (char *const *)argv, environ);
+    errno = posix_spawnp(&child, argv[0], &actions, nullptr, (char *const *)argv, environ);
     int status = 0;
     bool ran = !errno && waitpid(child, &status, 0) == child;
     posix_spawn_file_actions_destroy(&actions);

@@ -48,7 +48,7 @@ static void adopt(Source *source, Buf buf)
 
 void source_from_text(Source *source, const char *name, Str text)
 {
-    Buf copy = {0};
+    Buf copy = {};
     buf_reserve(&copy, text.len + SOURCE_PADDING);
     buf_str(&copy, text);
     source->name = name;
@@ -59,7 +59,7 @@ static bool map_file(Source *source, int fd, size_t size)
 {
     /* The file goes over a larger zeroed mapping, whose tail is the padding. */
     size_t mapped_size = size + SOURCE_PADDING;
-    char *memory = mmap(NULL, mapped_size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *memory = mmap(nullptr, mapped_size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED)
         return false;
     Source mapped = {source->name, {memory, size}, memory, mapped_size};
@@ -79,7 +79,7 @@ static bool map_file(Source *source, int fd, size_t size)
 
 static bool read_stream(Source *source, int fd, size_t expected_size)
 {
-    Buf buf = {0};
+    Buf buf = {};
     buf_reserve(&buf, expected_size ? expected_size + SOURCE_PADDING : READ_CHUNK);
     if (!read_all(fd, &buf, SOURCE_MAX_SIZE)) {
         buf_free(&buf);
@@ -126,5 +126,5 @@ void source_free(Source *source)
         munmap(source->memory, source->mapped_size);
     else
         free(source->memory);
-    *source = (Source){0};
+    *source = (Source){};
 }

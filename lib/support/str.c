@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <stdarg.h>
+#include <stdckdint.h>
 #include <stdio.h>
 
 bool str_ends_with(Str str, Str suffix)
@@ -17,7 +18,7 @@ int str_compare(Str a, Str b)
 
 const char *str_find(Str str, Str needle)
 {
-    return str.len ? memmem(str.ptr, str.len, needle.ptr, needle.len) : NULL;
+    return str.len ? memmem(str.ptr, str.len, needle.ptr, needle.len) : nullptr;
 }
 
 Str str_trim(Str str)
@@ -31,9 +32,9 @@ Str str_trim(Str str)
 
 Str str_split(Str *rest, char separator)
 {
-    const char *found = rest->len ? memchr(rest->ptr, separator, rest->len) : NULL;
+    const char *found = rest->len ? memchr(rest->ptr, separator, rest->len) : nullptr;
     Str head = found ? str_between(rest->ptr, found) : *rest;
-    *rest = str_drop(*rest, head.len + (found != NULL));
+    *rest = str_drop(*rest, head.len + (found != nullptr));
     return head;
 }
 
@@ -42,8 +43,7 @@ bool str_to_u64(Str str, uint64_t *value)
     uint64_t sum = 0;
     for (size_t at = 0; at < str.len; at++) {
         unsigned digit = (unsigned)str.ptr[at] - '0';
-        if (digit > 9 || __builtin_mul_overflow(sum, 10, &sum) ||
-            __builtin_add_overflow(sum, digit, &sum))
+        if (digit > 9 || ckd_mul(&sum, sum, 10) || ckd_add(&sum, sum, digit))
             return false;
     }
     if (str.len)
@@ -75,7 +75,7 @@ Str str_format(Arena *arena, const char *format, ...)
     va_list measured, printed;
     va_start(measured, format);
     va_copy(printed, measured);
-    size_t len = (size_t)vsnprintf(NULL, 0, format, measured);
+    size_t len = (size_t)vsnprintf(nullptr, 0, format, measured);
     char *text = arena_alloc(arena, len + 1);
     vsnprintf(text, len + 1, format, printed);
     va_end(printed);

@@ -91,7 +91,7 @@ static inline bool str_consume(Str *str, Str prefix)
 
 bool str_ends_with(Str str, Str suffix);
 int str_compare(Str a, Str b);
-/* The first occurrence of `needle`, or NULL. */
+/* The first occurrence of `needle`, or nullptr. */
 const char *str_find(Str str, Str needle);
 Str str_trim(Str str);
 /* Returns what precedes the first `separator` (everything if none) and leaves what follows it. */

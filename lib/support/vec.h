@@ -1,4 +1,4 @@
-/* Growable arrays in an arena: `typedef VEC(Reg) RegVec;`. A vector starts as {0}, and pointers
+/* Growable arrays in an arena: `typedef VEC(Reg) RegVec;`. A vector starts as {}, and pointers
  * into it last until the next push. The macros evaluate `vec` more than once. */
 #pragma once
 
@@ -21,14 +21,14 @@ void *vec_grow(Arena *arena, void *data, uint32_t len, uint32_t *cap, size_t wan
 
 #define VEC_PUSH(arena, vec, ...)                                                                  \
     do {                                                                                           \
-        __typeof__(*(vec)->data) pushed_ = (__VA_ARGS__);                                          \
+        typeof(*(vec)->data) pushed_ = (__VA_ARGS__);                                              \
         VEC_RESERVE(arena, vec, (vec)->len + 1);                                                   \
         (vec)->data[(vec)->len++] = pushed_;                                                       \
     } while (0)
 
 #define VEC_INSERT(arena, vec, at, ...)                                                            \
     do {                                                                                           \
-        __typeof__(*(vec)->data) inserted_ = (__VA_ARGS__);                                        \
+        typeof(*(vec)->data) inserted_ = (__VA_ARGS__);                                            \
         size_t at_ = (at);                                                                         \
         VEC_RESERVE(arena, vec, (vec)->len + 1);                                                   \
         memmove((vec)->data + at_ + 1, (vec)->data + at_,                                          \
@@ -49,8 +49,7 @@ void *vec_grow(Arena *arena, void *data, uint32_t len, uint32_t *cap, size_t wan
 
 /* `item` points at each element. The vector must not grow meanwhile. */
 #define VEC_FOR_EACH(item, vec)                                                                    \
-    for (__typeof__(*(vec)->data) *item = (vec)->data; item && item != (vec)->data + (vec)->len;   \
-         item++)
+    for (typeof(*(vec)->data) *item = (vec)->data; item && item != (vec)->data + (vec)->len; item++)
 
 typedef VEC(uint32_t) U32Vec;
 typedef VEC(Str) StrVec;

@@ -8,7 +8,7 @@ static const RegClass *first_in_both(const Subtarget *st, const BitWord *a, cons
     for (uint32_t word = 0; word < bitset_words(st->tables.num_classes); word++)
         if (a[word] & b[word])
             return class_by_id(st, word * 64 + lowest_bit(a[word] & b[word]));
-    return NULL;
+    return nullptr;
 }
 
 /* The position of `index` in a sorted list, or -1. */
@@ -29,7 +29,7 @@ const RegClass *class_common_subclass(const Subtarget *st, const RegClass *a, co
 {
     if (a == b)
         return a;
-    return a && b ? first_in_both(st, a->subclasses, b->subclasses) : NULL;
+    return a && b ? first_in_both(st, a->subclasses, b->subclasses) : nullptr;
 }
 
 const RegClass *class_with_subreg(const Subtarget *st, const RegClass *rc, SubRegIndex index)
@@ -41,7 +41,7 @@ const RegClass *class_with_subreg(const Subtarget *st, const RegClass *rc, SubRe
     if (bitset_has(subreg_desc(st, index)->classes, rc->id))
         return rc;
     int at = find_index(rc->partial_indices, rc->num_partial_indices, index);
-    return at < 0 ? NULL : class_by_id(st, rc->partial_classes[at]);
+    return at < 0 ? nullptr : class_by_id(st, rc->partial_classes[at]);
 }
 
 const RegClass *class_matching_super(const Subtarget *st, const RegClass *rc, const RegClass *part,
@@ -51,7 +51,7 @@ const RegClass *class_matching_super(const Subtarget *st, const RegClass *rc, co
         rc = class_with_subreg(st, rc, index);
     int at = find_index(part->super_indices, part->num_super_indices, index);
     if (!rc || at < 0)
-        return NULL;
+        return nullptr;
     return first_in_both(st, rc->subclasses, st->tables.class_sets[part->super_sets[at]].classes);
 }
 
@@ -60,7 +60,7 @@ const RegClass *class_of_subreg(const Subtarget *st, const RegClass *rc, SubRegI
     if (!index)
         return rc;
     int at = find_index(rc->sub_indices, rc->num_sub_indices, index);
-    return at < 0 ? NULL : class_by_id(st, rc->sub_classes[at]);
+    return at < 0 ? nullptr : class_by_id(st, rc->sub_classes[at]);
 }
 
 const RegClass *class_allocatable(const Subtarget *st, const RegClass *rc)
@@ -71,7 +71,7 @@ const RegClass *class_allocatable(const Subtarget *st, const RegClass *rc)
         if (st->tables.classes[id].is_allocatable)
             return &st->tables.classes[id];
     }
-    return NULL;
+    return nullptr;
 }
 
 /* One way for a class to sit in larger registers: at `index` within any of `hosts`. */
@@ -97,7 +97,7 @@ CommonSuperClass class_common_super(const Subtarget *st, const RegClass *a, SubR
         CommonSuperClass swapped = class_common_super(st, b, b_sub, a, a_sub);
         return (CommonSuperClass){swapped.rc, swapped.b_index, swapped.a_index};
     }
-    CommonSuperClass best = {0};
+    CommonSuperClass best = {};
     for (unsigned i = 0; i <= a->num_super_indices; i++) {
         Placement of_a = placement_at(st, a, i);
         SubRegIndex shared = subreg_compose(st, of_a.index, a_sub);

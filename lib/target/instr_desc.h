@@ -81,7 +81,7 @@ typedef struct {
     uint8_t num_operands, num_defs, num_implicit_defs, num_implicit_uses;
     uint16_t sched_class;
 } InstrDesc;
-_Static_assert(sizeof(InstrDesc) == 64, "one cache line per opcode");
+static_assert(sizeof(InstrDesc) == 64, "one cache line per opcode");
 
 /* The def that operand `index` must be tied to, or -1. */
 static inline int desc_tied_to(const InstrDesc *desc, uint32_t index)

@@ -17,9 +17,9 @@ const IntrinsicDesc *intrinsic_find(Str name)
     for (Str prefix = name; str_starts_with(prefix, STR("llvm."));) {
         const IntrinsicDesc *found = name_index_find(&intrinsics_index, prefix);
         if (found)
-            return prefix.len == name.len || found->is_overloaded ? found : NULL;
+            return prefix.len == name.len || found->is_overloaded ? found : nullptr;
         prefix =
             str_between(name.ptr, memrchr(name.ptr, '.', MIN(prefix.len, LONGER_THAN_ANY_NAME)));
     }
-    return NULL;
+    return nullptr;
 }

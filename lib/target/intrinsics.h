@@ -12,5 +12,5 @@ typedef struct {
 } IntrinsicDesc;
 
 const IntrinsicDesc *intrinsic_by_id(uint32_t id);
-/* `name` may carry an overload's suffixes. NULL if there is no such intrinsic. */
+/* `name` may carry an overload's suffixes. nullptr if there is no such intrinsic. */
 const IntrinsicDesc *intrinsic_find(Str name);

@@ -17,14 +17,14 @@ static inline const Str *name_index_row(const NameIndex *index, uint32_t number)
     return (const void *)((const char *)index->rows + (size_t)number * index->row_size);
 }
 
-/* The row called `name`, or NULL. */
+/* The row called `name`, or nullptr. */
 static inline const void *name_index_find(const NameIndex *index, Str name)
 {
     uint32_t hash = str_hash(name);
     for (uint32_t at = hash;; at++) {
         uint32_t slot = index->slots[at & index->mask];
         if (!slot)
-            return NULL;
+            return nullptr;
         if ((slot ^ hash) >> 16)
             continue;
         const Str *row = name_index_row(index, (slot & 0xffff) - 1);

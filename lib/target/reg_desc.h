@@ -45,8 +45,8 @@ typedef struct {
     const uint16_t *subreg_deltas, *superreg_deltas, *unit_offsets;
     const SubRegIndex *subreg_indices; /* parallel to subreg_deltas */
     const LaneMask *unit_lanes;        /* parallel to unit_offsets */
-    const RegClass *minimal_class;     /* the smallest class that holds it, or NULL */
-    const RegClass *base_class;        /* the class that the target files it under, or NULL */
+    const RegClass *minimal_class;     /* the smallest class that holds it, or nullptr */
+    const RegClass *base_class;        /* the class that the target files it under, or nullptr */
     uint16_t num_subregs, num_superregs, num_units;
     RegUnit first_unit;
     uint16_t encoding;

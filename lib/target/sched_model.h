@@ -60,8 +60,8 @@ typedef struct {
 } Itinerary;
 
 typedef struct {
-    const uint16_t *class_timings;     /* rows of SchedTables.timings, or NULL */
-    const uint16_t *class_itineraries; /* rows of SchedTables.itineraries, or NULL */
+    const uint16_t *class_timings;     /* rows of SchedTables.timings, or nullptr */
+    const uint16_t *class_itineraries; /* rows of SchedTables.itineraries, or nullptr */
     const TimingVariant *variants;     /* by opcode; the first that holds counts */
     uint16_t num_variants;
     uint16_t issue_width;
@@ -75,20 +75,20 @@ typedef struct {
     const uint16_t *cpu_models; /* by CpuDesc.id */
     const Timing *timings;
     const Itinerary *itineraries;
-    const BitWord *slow_opcodes; /* those for which to guess `slow_latency`, or NULL */
+    const BitWord *slow_opcodes; /* those for which to guess `slow_latency`, or nullptr */
 } SchedTables;
 
-/* `cpu` may be NULL. */
+/* `cpu` may be nullptr. */
 static inline const SchedModel *sched_model_of_cpu(const SchedTables *tables, const CpuDesc *cpu)
 {
     return &tables->models[cpu ? tables->cpu_models[cpu->id] : 0];
 }
 
-/* NULL if the model has no itineraries. */
+/* nullptr if the model has no itineraries. */
 static inline const Itinerary *sched_itinerary(const SchedTables *tables, const SchedModel *model,
                                                const InstrDesc *desc)
 {
     if (!model->class_itineraries)
-        return NULL;
+        return nullptr;
     return &tables->itineraries[model->class_itineraries[desc->sched_class]];
 }

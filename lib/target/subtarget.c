@@ -49,7 +49,8 @@ void subtarget_apply_features(Subtarget *st, Str features)
     while (features.len) {
         Str name = str_split(&features, ',');
         bool on = str_consume(&name, STR("+")) || !str_consume(&name, STR("-"));
-        const FeatureDesc *desc = name.len ? name_index_find(st->tables.feature_names, name) : NULL;
+        const FeatureDesc *desc =
+            name.len ? name_index_find(st->tables.feature_names, name) : nullptr;
         if (desc)
             subtarget_set_feature(st, (FeatureId)(desc - st->tables.features), on);
     }

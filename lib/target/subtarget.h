@@ -28,7 +28,7 @@ struct Subtarget {
     const Target *target;
     TargetTables tables; /* a copy, which saves a load on every query */
     SubtargetSpec spec;
-    const CpuDesc *cpu, *tune_cpu; /* after defaults; NULL if the name is unknown */
+    const CpuDesc *cpu, *tune_cpu; /* after defaults; nullptr if the name is unknown */
     BitWord features[MAX_FEATURES / 64];
     const ModeClasses *mode_classes; /* the row of the tables for this hardware mode */
     /* Set when one subregister index may be used only where another exists too. */
@@ -38,7 +38,7 @@ struct Subtarget {
                                             const RegClass *rc);
     const RegClass *pointer_class; /* of a memory operand of inline assembly */
     bool tracks_subreg_liveness;
-    /* Why no code can be made for this combination, in llc's words; or NULL. */
+    /* Why no code can be made for this combination, in llc's words; or nullptr. */
     const char *refusal;
     const void *info; /* the target's own record of derived facts */
 };

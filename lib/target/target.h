@@ -69,5 +69,5 @@ typedef struct Target {
     const struct PeepholeHooks *peephole;       /* lib/passes/peephole/hooks.h; optional */
     const struct DepGraphHooks *dep_graph;      /* lib/analysis/dep_graph/hooks.h */
     const struct SchedulerHooks *scheduler;     /* lib/passes/scheduler/hooks.h */
-    const struct Pass *const *passes;           /* the target's own, ending in NULL; optional */
+    const struct Pass *const *passes;           /* the target's own, ending in nullptr; optional */
 } Target;

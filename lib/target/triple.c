@@ -53,14 +53,14 @@ static Str look_up(const char *words, Match match, Str part)
         if (found)
             return meaning.len ? meaning : spelling;
     }
-    return (Str){0};
+    return (Str){};
 }
 
 static Str meaning_at(Place place, Str part)
 {
     static const char *const words[] = {arch_words, vendor_words, os_words, environment_words};
     if (str_is(part, "unknown"))
-        return (Str){0};
+        return (Str){};
     return look_up(words[place], place < PLACE_OS ? MATCH_WHOLE : MATCH_START, part);
 }
 
@@ -118,7 +118,7 @@ typedef struct {
 
 static Str part_at(const Sorter *s, uint32_t at)
 {
-    return at < s->parts.len ? s->parts.data[at] : (Str){0};
+    return at < s->parts.len ? s->parts.data[at] : (Str){};
 }
 
 static uint32_t unsettled_from(const Sorter *s, uint32_t at)
@@ -131,7 +131,7 @@ static uint32_t unsettled_from(const Sorter *s, uint32_t at)
 static void resize(Sorter *s, uint32_t len)
 {
     while (s->parts.len < len)
-        VEC_PUSH(s->arena, &s->parts, (Str){0});
+        VEC_PUSH(s->arena, &s->parts, (Str){});
     s->parts.len = len;
 }
 
@@ -161,11 +161,11 @@ static void fill_place(Sorter *s, Place place)
         return;
     if (at > place) {
         Str part = s->parts.data[at];
-        s->parts.data[at] = (Str){0};
+        s->parts.data[at] = (Str){};
         wedge_in(s, place, part);
     }
     for (; at < place; at = unsettled_from(s, at + 1))
-        wedge_in(s, at, (Str){0});
+        wedge_in(s, at, (Str){});
     s->settled[place] = true;
 }
 
@@ -179,7 +179,7 @@ static void spell_out_windows(Sorter *s)
     bool has_environment = meaning_at(PLACE_ENVIRONMENT, environment).len;
     Str format = look_up(format_words, MATCH_END, has_environment ? part_at(s, 4) : environment);
     if (str_is(format, "coff"))
-        format = (Str){0};
+        format = (Str){};
     resize(s, PLACE_OS);
     VEC_PUSH(s->arena, &s->parts, STR("windows"));
     if (flavour.len || has_environment)
@@ -209,7 +209,7 @@ Triple triple_parse(Arena *arena, Str text)
     for (Str rest = text; rest.len;)
         VEC_PUSH(arena, &s.parts, str_split(&rest, '-'));
     if (str_ends_with(text, STR("-")))
-        VEC_PUSH(arena, &s.parts, (Str){0});
+        VEC_PUSH(arena, &s.parts, (Str){});
 
     for (Place place = 0; place < NUM_PLACES; place++)
         s.settled[place] = meaning_at(place, part_at(&s, place)).len;

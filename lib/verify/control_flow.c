@@ -13,7 +13,7 @@ typedef struct {
 
 static Repeats mark_and_find_repeats(Verifier *v, const Block *block)
 {
-    Repeats repeats = {0};
+    Repeats repeats = {};
     v->mark++;
     VEC_FOR_EACH(pred, &block->preds) {
         repeats.pred |= is_marked_pred(v, *pred);
@@ -72,7 +72,7 @@ static void find_addressed_blocks(Verifier *v, const Block *block)
         FOR_EACH_OPERAND(op, instr)
             if (op->kind == OPERAND_BLOCK_ADDRESS)
                 int_map_insert(v->fn->arena, &v->addressed_blocks,
-                               (uintptr_t)op->block_address->block, NULL);
+                               (uintptr_t)op->block_address->block, nullptr);
     }
 }
 
@@ -103,7 +103,7 @@ static bool unwinds_by_scopes(const Func *fn)
 
 static bool has_two_landing_pads(const Block *block)
 {
-    const Block *pad = NULL;
+    const Block *pad = nullptr;
     VEC_FOR_EACH(succ, &block->succs) {
         if (!(*succ)->is_landing_pad)
             continue;
@@ -114,22 +114,22 @@ static bool has_two_landing_pads(const Block *block)
     return false;
 }
 
-/* What is wrong with the block's last instruction for an exit of this form, or NULL. */
+/* What is wrong with the block's last instruction for an exit of this form, or nullptr. */
 static const char *judge_ending(const Block *block, BlockExit exit)
 {
     const Instr *last = block_last_bundle(block);
     if (!last)
-        return NULL;
+        return nullptr;
     bool is_barrier = instr_has(last, DESC_BARRIER), is_terminator = instr_is_terminator(last);
     if (!exit.taken) {
         return is_barrier ? "MBB exits via unconditional fall-through but ends with a barrier "
                             "instruction!"
-                          : NULL;
+                          : nullptr;
     }
 
     bool may_fall = exit.is_conditional && !exit.otherwise;
     if (is_terminator && is_barrier != may_fall)
-        return NULL;
+        return nullptr;
     const char *form = exit.otherwise ? "conditional branch/branch"
                        : may_fall     ? "conditional branch/fall-through"
                                       : "unconditional branch";
@@ -166,7 +166,7 @@ static void verify_exit_has_edges(Verifier *v, const Block *block, BlockExit exi
 static void verify_edges_are_taken(Verifier *v, const Block *block, BlockExit exit)
 {
     bool may_fall = !exit.taken || (exit.is_conditional && !exit.otherwise);
-    const Block *fallen_into = may_fall ? block_next(block) : NULL;
+    const Block *fallen_into = may_fall ? block_next(block) : nullptr;
     VEC_FOR_EACH(succ, &block->succs) {
         if (*succ == exit.taken || *succ == exit.otherwise || *succ == fallen_into ||
             has_hidden_entry(*succ))

@@ -48,9 +48,9 @@ static bool is_convergent(const Instr *instr)
 static const Instr *find_token(const Checker *checker, const Instr *instr)
 {
     Verifier *v = checker->v;
-    const Instr *found = NULL;
+    const Instr *found = nullptr;
     FOR_EACH_OPERAND(op, instr) {
-        const Instr *def = operand_is_vreg(op) ? reg_only_def_instr(v->fn, op->reg) : NULL;
+        const Instr *def = operand_is_vreg(op) ? reg_only_def_instr(v->fn, op->reg) : nullptr;
         if (op->is_def || !def || !instr_makes_token(def))
             continue;
         if (found || !is_convergent(instr)) {
@@ -60,14 +60,14 @@ static const Instr *find_token(const Checker *checker, const Instr *instr)
                                 "operations.");
             report_detail(v, "%s: %s\n", describe_reg(v, op->reg), describe_instr(v, def));
             show(checker, instr);
-            return NULL;
+            return nullptr;
         }
         found = def;
     }
     return found;
 }
 
-/* What is wrong with where this token is made, or NULL. */
+/* What is wrong with where this token is made, or nullptr. */
 static const char *judge_maker(const Checker *checker, const Instr *instr, bool uses_token)
 {
     if (instr->opcode == OP_CONVERGENCECTRL_LOOP) {
@@ -75,7 +75,7 @@ static const char *judge_maker(const Checker *checker, const Instr *instr, bool 
             return "Loop intrinsic must have a convergencectrl token operand.";
         return checker->block_has_converged ? "Loop intrinsic cannot be preceded by a convergent "
                                               "operation in the same basic block."
-                                            : NULL;
+                                            : nullptr;
     }
     bool is_entry = instr->opcode == OP_CONVERGENCECTRL_ENTRY;
     if (is_entry && instr->block->number)
@@ -84,7 +84,7 @@ static const char *judge_maker(const Checker *checker, const Instr *instr, bool 
         return "Entry intrinsic cannot be preceded by a convergent operation in the same basic "
                "block.";
     return uses_token ? "Entry or anchor intrinsic cannot have a convergencectrl token operand."
-                      : NULL;
+                      : nullptr;
 }
 
 static void verify_token_def(const Checker *checker, const Instr *instr)
@@ -125,7 +125,7 @@ static void verify_locally(Checker *checker, const Instr *instr)
 
 static void show_cycle(const Checker *checker, const Cycle *cycle)
 {
-    Buf text = {0};
+    Buf text = {};
     uint32_t depth = 0;
     for (const Cycle *around = cycle; around; around = around->parent)
         depth++;

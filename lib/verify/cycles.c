@@ -48,7 +48,7 @@ static void grow_cycle(Finder *finder, const Block *header)
     VEC_PUSH(finder->arena, &cycle->entries, header);
     while (finder->members.len) {
         const Block *block = VEC_POP(&finder->members);
-        Cycle **home = &finder->cycles[block->number], *inner = *home ? outermost(*home) : NULL;
+        Cycle **home = &finder->cycles[block->number], *inner = *home ? outermost(*home) : nullptr;
         if (!inner) {
             *home = cycle;
             look_behind(finder, cycle, block);

@@ -11,6 +11,6 @@ typedef struct Cycle {
     VEC(const Block *) entries;
 } Cycle;
 
-/* By block number, the innermost cycle that holds the block, or NULL. */
+/* By block number, the innermost cycle that holds the block, or nullptr. */
 Cycle **find_cycles(const Func *fn);
 bool cycle_holds(Cycle *const *cycles, const Cycle *cycle, const Block *block);

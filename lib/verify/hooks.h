@@ -16,9 +16,10 @@ typedef struct {
 } ClassesForType;
 
 typedef struct VerifyHooks {
-    /* Optional: the message for the first of the target's own rules that `instr` breaks, or NULL.
-     * It sees generic instructions and the inside of bundles too. `instr` has at least the operands
-     * that its opcode declares, but they have not been checked yet and may be of any kind. */
+    /* Optional: the message for the first of the target's own rules that `instr` breaks, or
+     * nullptr. It sees generic instructions and the inside of bundles too. `instr` has at least the
+     * operands that its opcode declares, but they have not been checked yet and may be of any kind.
+     */
     const char *(*check_instr)(const Instr *instr);
     CallFrameOpcodes (*call_frame_opcodes)(const Subtarget *st);
     const ClassesForType *class_types;

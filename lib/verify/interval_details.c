@@ -4,7 +4,7 @@
 
 void detail_range(Verifier *v, const OwnedRange *owned)
 {
-    Buf text = {0};
+    Buf text = {};
     range_print(&text, slots_of(v), owned->range);
     report_detail(v, "- liverange:   %s", keep_text(v, &text));
     if (owned->interval) {
@@ -19,7 +19,7 @@ void detail_range(Verifier *v, const OwnedRange *owned)
 
 void detail_interval(Verifier *v, const LiveInterval *interval)
 {
-    Buf text = {0};
+    Buf text = {};
     interval_print(&text, v->fn->analyses.live_intervals, interval);
     report_detail(v, "- interval:    %s", keep_text(v, &text));
 }
@@ -31,7 +31,7 @@ void detail_value(Verifier *v, const LiveValue *value)
 
 void detail_segment(Verifier *v, const Segment *segment)
 {
-    Buf text = {0};
+    Buf text = {};
     segment_print(&text, slots_of(v), segment);
     report_detail(v, "- segment:     %s", keep_text(v, &text));
 }
@@ -43,7 +43,7 @@ void detail_slot(Verifier *v, Slot slot)
 
 const char *describe_slot(const Verifier *v, Slot slot)
 {
-    Buf text = {0};
+    Buf text = {};
     slot_print(&text, slots_of(v), slot);
     return keep_text(v, &text);
 }

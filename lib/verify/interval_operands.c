@@ -101,7 +101,7 @@ static Slot read_slot(const SlotIndexes *slots, const Operand *op)
 void verify_read_in_intervals(Verifier *v, const Operand *op)
 {
     const LiveIntervals *live = v->fn->analyses.live_intervals;
-    const LiveInterval *interval = NULL;
+    const LiveInterval *interval = nullptr;
     if (reg_is_virtual(op->reg)) {
         interval = interval_find(live, op->reg);
         if (!interval) {

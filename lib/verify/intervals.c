@@ -10,7 +10,7 @@ typedef struct {
     Verifier *v;
     const SlotIndexes *slots;
     OwnedRange owned;
-    /* What a finding is about: either may be NULL. */
+    /* What a finding is about: either may be nullptr. */
     const Segment *segment;
     const LiveValue *value;
 
@@ -31,11 +31,11 @@ static void add_details(const RangeChecker *checker)
 
 static SourceLoc register_loc(const Verifier *v, const LiveInterval *interval)
 {
-    const Operand *ref = interval ? reg_first_ref(v->fn, interval->reg) : NULL;
+    const Operand *ref = interval ? reg_first_ref(v->fn, interval->reg) : nullptr;
     return ref ? operand_instr(ref)->loc : NO_LOC;
 }
 
-/* `block` is NULL for a finding about the whole function. */
+/* `block` is nullptr for a finding about the whole function. */
 static void complain(const RangeChecker *checker, const Block *block, const char *message)
 {
     if (block)
@@ -54,7 +54,7 @@ static void complain_at(const RangeChecker *checker, const Instr *instr, const c
 static const Block *block_at(const RangeChecker *checker, Slot slot)
 {
     Slot end = checker->slots->block_starts[checker->v->fn->blocks.len];
-    return slot < end ? slot_block(checker->slots, slot) : NULL;
+    return slot < end ? slot_block(checker->slots, slot) : nullptr;
 }
 
 static bool names_owner(const RangeChecker *checker, const Operand *op)
@@ -77,7 +77,7 @@ typedef struct {
 
 static Access find_access(const RangeChecker *checker, const Instr *head)
 {
-    Access access = {0};
+    Access access = {};
     LaneMask own = checker->owned.lanes ? checker->owned.lanes : ALL_LANES;
     FOR_EACH_IN_BUNDLE(instr, head) {
         FOR_EACH_OPERAND(op, instr) {
@@ -118,11 +118,11 @@ static void verify_value(const RangeChecker *checker, const LiveValue *value)
     const LiveValue *found = range_value_at(checker->owned.range, value->def);
     const Block *block = block_at(checker, value->def);
     if (!found)
-        complain(checker, NULL, "Value not live at VNInfo def and not marked unused");
+        complain(checker, nullptr, "Value not live at VNInfo def and not marked unused");
     else if (found != value)
-        complain(checker, NULL, "Live segment at def has different VNInfo");
+        complain(checker, nullptr, "Live segment at def has different VNInfo");
     else if (!block)
-        complain(checker, NULL, "Invalid VNInfo definition index");
+        complain(checker, nullptr, "Invalid VNInfo definition index");
     else if (!value_is_phi(value))
         verify_value_def(checker, block, value->def);
     else if (value->def != block_start_slot(checker->slots, block))
@@ -251,9 +251,9 @@ static void verify_segment(RangeChecker *checker, const Segment *segment)
     const Block *last = block_at(checker, segment->end - 1);
     checker->segment = segment;
     if (value_is_unused(value))
-        complain(checker, NULL, "Live segment valno is marked unused");
+        complain(checker, nullptr, "Live segment valno is marked unused");
     if (!first || !last) {
-        complain(checker, NULL,
+        complain(checker, nullptr,
                  first ? "Bad end of live segment, no basic block"
                        : "Bad start of live segment, no basic block");
         return;
@@ -263,7 +263,7 @@ static void verify_segment(RangeChecker *checker, const Segment *segment)
     if (segment->end != block_end_slot(checker->slots, last) && !verify_inner_end(checker, last))
         return;
 
-    checker->segment = NULL;
+    checker->segment = nullptr;
     bool starts_inside = segment->start == value->def && !value_is_phi(value);
     for (uint32_t number = first->number + starts_inside; number <= last->number; number++) {
         const Block *block = checker->v->fn->blocks.data[number];
@@ -278,7 +278,7 @@ static void verify_segment(RangeChecker *checker, const Segment *segment)
 /* What every query on a range relies on. */
 static const char *judge_structure(const LiveRange *range)
 {
-    const Segment *before = NULL;
+    const Segment *before = nullptr;
     VEC_FOR_EACH(segment, &range->segments) {
         const LiveValue *value = segment->value;
         if (value->id >= range->values.len || range->values.data[value->id] != value)
@@ -288,18 +288,18 @@ static const char *judge_structure(const LiveRange *range)
             return "invalid live range";
         before = segment;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* False if the range is too broken to look into. */
 static bool verify_range(RangeChecker *checker, OwnedRange owned)
 {
     checker->owned = owned;
-    checker->segment = NULL;
+    checker->segment = nullptr;
     checker->search_is_current = false;
     const char *complaint = judge_structure(owned.range);
     if (complaint) {
-        complain(checker, NULL, complaint);
+        complain(checker, nullptr, complaint);
         return false;
     }
     VEC_FOR_EACH(value, &owned.range->values) {
@@ -307,7 +307,7 @@ static bool verify_range(RangeChecker *checker, OwnedRange owned)
         if (!value_is_unused(*value))
             verify_value(checker, *value);
     }
-    checker->value = NULL;
+    checker->value = nullptr;
     VEC_FOR_EACH(segment, &owned.range->segments)
         verify_segment(checker, segment);
     return true;
@@ -354,7 +354,7 @@ static void verify_connected(RangeChecker *checker, const LiveInterval *interval
         return;
     complain_of_interval(v, interval, "Multiple connected components in live interval");
     for (uint32_t group = 0; group < num_groups; group++) {
-        Buf text = {0};
+        Buf text = {};
         for (uint32_t id = 0; id < num_values; id++)
             if (groups[id] == group)
                 buf_printf(&text, " %u", id);

@@ -15,7 +15,7 @@ void verify_intervals(Verifier *v);
 /* A live range, and whose it is. */
 typedef struct {
     const LiveRange *range;
-    const LiveInterval *interval; /* NULL for a register unit */
+    const LiveInterval *interval; /* nullptr for a register unit */
     LaneMask lanes;               /* 0 unless it is a subrange */
     RegUnit unit;
 } OwnedRange;

@@ -86,7 +86,7 @@ VRegNote *liveness_add_note(Verifier *v, Reg vreg, uint32_t block);
 
 static inline const VRegNote *note_at(const Liveness *liveness, uint32_t index)
 {
-    return index ? &liveness->notes.data[index] : NULL;
+    return index ? &liveness->notes.data[index] : nullptr;
 }
 
 static inline const VRegNote *newest_note(const Liveness *liveness, Reg vreg)

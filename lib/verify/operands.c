@@ -182,7 +182,7 @@ static COLD void report_misfit(Verifier *v, const Operand *op, ClassFit fit, con
 static void verify_virtual_reg(Verifier *v, const Instr *instr, const Operand *op,
                                const RegClass *wanted)
 {
-    const RegClass *rc = vreg_class(v->fn, op->reg), *needed = NULL;
+    const RegClass *rc = vreg_class(v->fn, op->reg), *needed = nullptr;
     if (!rc) {
         verify_generic_reg(v, instr, op, wanted);
     } else if (op->subreg || (wanted && wanted != rc)) {
@@ -270,9 +270,10 @@ void verify_operands(Verifier *v, const Instr *instr)
     bool tracks_liveness = func_has(fn, PROPERTY_TRACKS_LIVENESS);
     uint32_t position = 0, num_declared = desc->num_operands;
     FOR_EACH_OPERAND(op, instr) {
-        bool is_routine = may_be_routine && (position < num_declared
-                                                 ? is_routine_declared(fn, desc, position++, op)
-                                                 : op->is_implicit && is_routine_reg(fn, op, NULL));
+        bool is_routine =
+            may_be_routine &&
+            (position < num_declared ? is_routine_declared(fn, desc, position++, op)
+                                     : op->is_implicit && is_routine_reg(fn, op, nullptr));
         if (!is_routine)
             verify_operand(v, instr, op);
         else if (operand_is_reg(op) && op->reg != NO_REG && tracks_liveness)

@@ -19,11 +19,11 @@ static bool fits(const Subtarget *st, const Operand *op, char letter)
 
 const Operand *find_misshapen_operand(const Instr *instr)
 {
-    const char *shape = instr->opcode < COUNT_OF(shapes) ? shapes[instr->opcode] : NULL;
+    const char *shape = instr->opcode < COUNT_OF(shapes) ? shapes[instr->opcode] : nullptr;
     for (const Operand *op = instr->ops; shape && *shape; shape++, op++)
         if (!fits(instr_subtarget(instr), op, *shape))
             return op;
-    return NULL;
+    return nullptr;
 }
 
 uint32_t verify_pass_input(Func *fn)

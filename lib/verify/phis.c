@@ -7,13 +7,14 @@ static void verify_plain(Verifier *v, const Operand *op)
         report_operand(v, op, "Unexpected flag on PHI operand");
 }
 
-/* Returns the predecessor that the pair starting at `input` names, or NULL if it is malformed. */
+/* Returns the predecessor that the pair starting at `input` names, or nullptr if it is malformed.
+ */
 static const Block *verify_pair(Verifier *v, const Instr *phi, const Operand *input)
 {
     static const char not_a_block[] = "Expected PHI operand to be a basic block";
     if (!operand_is_reg(input)) {
         report_operand(v, input, "Expected PHI operand to be a register");
-        return NULL;
+        return nullptr;
     }
     verify_plain(v, input);
     const Operand *from = input + 1;
@@ -25,7 +26,7 @@ static const Block *verify_pair(Verifier *v, const Instr *phi, const Operand *in
         report_operand(v, from, "PHI input is not a predecessor block");
     else
         return from->block;
-    return NULL;
+    return nullptr;
 }
 
 static void verify_inputs(Verifier *v, const Instr *phi)

@@ -10,7 +10,7 @@ static const uint32_t *find_reach(const Verifier *v)
 {
     const Func *fn = v->fn;
     uint32_t *reach = ARENA_ARRAY(fn->arena, uint32_t, fn->blocks.len);
-    VEC(const Block *) front = {0};
+    VEC(const Block *) front = {};
     for (uint32_t place = fn->blocks.len; place--;) {
         VEC_PUSH(fn->arena, &front, v->walk.postorder[place]);
         while (front.len) {
@@ -30,7 +30,7 @@ static bool is_plain(const Verifier *v, const Dominators *doms, const uint32_t *
 {
     const Liveness *liveness = v->liveness;
     Block *const *blocks = v->fn->blocks.data;
-    const Block *provider = NULL;
+    const Block *provider = nullptr;
     uint32_t after_kills = 0, from_kills = 0;
     FOR_EACH_LINKED(note, newest_note(liveness, vreg), note_at(liveness, note->older))
     {

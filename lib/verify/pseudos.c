@@ -6,12 +6,12 @@
 
 #include <inttypes.h>
 
-/* NULL if it has none, or is no register. */
+/* nullptr if it has none, or is no register. */
 static const RegClass *class_of(const Verifier *v, const Operand *op)
 {
     if (operand_is_vreg(op))
         return vreg_class(v->fn, op->reg);
-    return operand_is_phys_reg(op) ? reg_desc(v->st, op->reg)->minimal_class : NULL;
+    return operand_is_phys_reg(op) ? reg_desc(v->st, op->reg)->minimal_class : nullptr;
 }
 
 /* By its type if it has one, or else by its class; 0 if there is no telling. */

@@ -17,7 +17,7 @@ static Buf *output(const Verifier *v)
 static const SlotIndexes *shown_slots(const Verifier *v)
 {
     const LiveIntervals *live = v->fn->analyses.live_intervals;
-    return live ? live->slots : NULL;
+    return live ? live->slots : nullptr;
 }
 
 void report_finish(Verifier *v)
@@ -38,7 +38,7 @@ static void print_whole_function(const Verifier *v)
     if (v->fn->analyses.live_intervals)
         live_intervals_print(output(v), v->fn->analyses.live_intervals);
     else
-        dump_func(output(v), v->fn, NULL);
+        dump_func(output(v), v->fn, nullptr);
 }
 
 void report_func(Verifier *v, SourceLoc loc, const char *message)
@@ -57,7 +57,7 @@ void report_func(Verifier *v, SourceLoc loc, const char *message)
 void report_block(Verifier *v, const Block *block, const char *message)
 {
     Buf *out = output(v);
-    Str name = block->ir_block ? block->ir_block->name : (Str){0};
+    Str name = block->ir_block ? block->ir_block->name : (Str){};
     report_func(v, block->loc, message);
     buf_text(out, "- basic block: ");
     print_block_ref(out, block);
@@ -103,7 +103,7 @@ void report_typed_operand(Verifier *v, const Operand *op, Type type, const char 
 
 void report_operand(Verifier *v, const Operand *op, const char *message)
 {
-    report_typed_operand(v, op, (Type){0}, message);
+    report_typed_operand(v, op, (Type){}, message);
 }
 
 void report_detail(Verifier *v, const char *format, ...)
@@ -131,7 +131,7 @@ const char *describe_reg(const Verifier *v, Reg reg)
 
 const char *describe_llvm_reg(const Verifier *v, Reg reg)
 {
-    Buf text = {0};
+    Buf text = {};
     Str name = reg_desc(v->st, reg)->name;
     for (size_t i = 0; i < name.len; i++)
         buf_char(&text, (char)toupper((unsigned char)name.ptr[i]));
@@ -140,14 +140,14 @@ const char *describe_llvm_reg(const Verifier *v, Reg reg)
 
 const char *describe_type(const Verifier *v, Type type)
 {
-    Buf text = {0};
+    Buf text = {};
     print_type(&text, type);
     return keep_text(v, &text);
 }
 
 const char *describe_instr(const Verifier *v, const Instr *instr)
 {
-    Buf text = {0};
+    Buf text = {};
     dump_instr(&text, instr);
     return keep_text(v, &text);
 }

@@ -112,7 +112,7 @@ static void verify_edge(Verifier *v, const Block *block, const Block *other, boo
 
 static void verify_closed_at_return(Verifier *v, const Block *block, CallFrame frame)
 {
-    if (frames_equal(frame, (CallFrame){0}) || !block->last ||
+    if (frames_equal(frame, (CallFrame){}) || !block->last ||
         !instr_has(block_last_bundle(block), DESC_RETURN))
         return;
     if (frame.is_open)

@@ -24,7 +24,7 @@ static const Operand *peek_imm(const Reader *reader, uint32_t ahead)
 {
     const Instr *instr = reader->instr;
     uint32_t at = reader->at + ahead;
-    return at < instr->num_ops && operand_is_imm(&instr->ops[at]) ? &instr->ops[at] : NULL;
+    return at < instr->num_ops && operand_is_imm(&instr->ops[at]) ? &instr->ops[at] : nullptr;
 }
 
 static uint32_t read_constant(Reader *reader)
@@ -52,7 +52,7 @@ static void verify_relocations(Verifier *v, const Instr *instr, uint32_t first, 
     uint32_t num_defs = instr_num_explicit_defs(instr);
     for (uint32_t at = 0; at < num_defs; at++) {
         const Operand *pointer =
-            instr->ops[at].is_def ? operand_tied_partner(&instr->ops[at]) : NULL;
+            instr->ops[at].is_def ? operand_tied_partner(&instr->ops[at]) : nullptr;
         if (pointer && pointer->position >= first && pointer->position < end)
             continue;
         report_instr(v, instr,

@@ -85,7 +85,7 @@ void verify_pseudo(Verifier *v, const Instr *instr);
 void verify_inline_asm(Verifier *v, const Instr *instr);
 void verify_statepoint(Verifier *v, const Instr *instr);
 
-/* pass_input.c: the first operand that no pass could make sense of, or NULL. */
+/* pass_input.c: the first operand that no pass could make sense of, or nullptr. */
 const Operand *find_misshapen_operand(const Instr *instr);
 
 /* generic/ */
@@ -114,7 +114,7 @@ void verify_phis(Verifier *v, const Block *block);
 /* The low-level type of a virtual register; none for any other operand. */
 static inline Type operand_type(const Func *fn, const Operand *op)
 {
-    return operand_is_vreg(op) ? fn->vregs.data[vreg_index(op->reg)].type : (Type){0};
+    return operand_is_vreg(op) ? fn->vregs.data[vreg_index(op->reg)].type : (Type){};
 }
 
 static inline bool operand_is_subreg_index(const Subtarget *st, const Operand *op)

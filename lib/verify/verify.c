@@ -75,7 +75,7 @@ static void verify_opcode_rules(Verifier *v, const Instr *instr)
     if (instr->num_ops < instr->desc->num_operands)
         return;
 
-    const char *complaint = v->hooks->check_instr ? v->hooks->check_instr(instr) : NULL;
+    const char *complaint = v->hooks->check_instr ? v->hooks->check_instr(instr) : nullptr;
     if (complaint)
         report_instr(v, instr, complaint);
     if (is_generic) {
@@ -108,7 +108,7 @@ static void verify_instr(Verifier *v, const Instr *instr, BlockProgress *progres
 
 static void sweep_block(Verifier *v, const Block *block)
 {
-    BlockProgress progress = {0};
+    BlockProgress progress = {};
     CallFrameInstrs *frames = &v->call_frames;
     verify_block(v, block);
     liveness_enter_block(v, block);
@@ -134,7 +134,7 @@ static void verify_debug_numbers(Verifier *v)
 {
     if (!md_function_attachment(v->fn->ir_body, "dbg"))
         return;
-    IntMap numbers = {0};
+    IntMap numbers = {};
     FOR_EACH_BLOCK(block, v->fn) {
         FOR_EACH_BUNDLE(instr, block) {
             bool is_new = true;
@@ -205,7 +205,7 @@ uint32_t verify_function(Func *fn, const char *banner)
     size_t report_start = fn->diag->text.len;
     fn->suits_passes = true;
     Verifier quick = verifier_create(fn, banner);
-    verify_all(&quick, NULL);
+    verify_all(&quick, nullptr);
     if (!quick.num_findings)
         return 0;
 

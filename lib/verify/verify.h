@@ -6,7 +6,7 @@
 
 /* Writes the findings to fn->diag and returns their number. Live intervals are checked too if
  * fn->analyses holds them. Under fn->llc_compat the first finding comes after `banner` (which may
- * be NULL) and a dump of the function.
+ * be nullptr) and a dump of the function.
  *
  * A function whose instruction selection failed is not checked. One marked failsVerification is,
  * so a caller that honours the mark must test for it. */

@@ -101,7 +101,7 @@ typedef struct {
 
 static Paths paths_into(const Verifier *v, const Paths *paths, const Block *block)
 {
-    Paths merged = {0};
+    Paths merged = {};
     VEC_FOR_EACH(pred, &block->preds) {
         if (walk_reached(&v->walk, *pred)) {
             merged.defined |= paths[(*pred)->number].defined;
@@ -145,7 +145,7 @@ static void record_faults(const Trace *trace, const Paths *paths, unsigned bit)
             VEC_PUSH(arena, &liveness->killed_early, (TraceFault){block, undefined.reg, note->loc});
         if (note->is_read_on_exit && !(paths[block].defined & mask))
             int_map_insert(arena, &liveness->missing_phi_inputs,
-                           phi_input_key(block, undefined.reg), NULL);
+                           phi_input_key(block, undefined.reg), nullptr);
         if ((note->is_read_on_exit && paths[block].undefined & mask) ||
             (note->is_read_on_entry &&
              paths_into(v, paths, v->fn->blocks.data[block]).undefined & mask))
@@ -175,7 +175,7 @@ static void trace_batch(Trace *trace, Paths **paths)
             record_faults(trace, *paths, (unsigned)bit);
     }
     VEC_FOR_EACH(block, &trace->touched)
-        trace->blocks[*block] = (BlockBits){0};
+        trace->blocks[*block] = (BlockBits){};
     trace->touched.len = trace->num_regs = 0;
 }
 
@@ -203,7 +203,7 @@ void trace_vregs(Verifier *v)
     Trace trace = {.v = v,
                    .blocks = ARENA_ARRAY(fn->arena, BlockBits, fn->vregs.len ? fn->blocks.len : 1),
                    .queue = bitset_create(fn->arena, fn->blocks.len)};
-    Paths *paths = NULL;
+    Paths *paths = nullptr;
     FOR_EACH_BIT(index, v->liveness->crosses_edge, fn->vregs.len) {
         trace.regs[trace.num_regs++] = vreg_from_index((uint32_t)index);
         if (trace.num_regs == COUNT_OF(trace.regs))

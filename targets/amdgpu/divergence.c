@@ -39,7 +39,7 @@ static bool ends_divergently(const Block *block)
     return false;
 }
 
-/* The innermost loop around both; NULL stands for the whole function. */
+/* The innermost loop around both; nullptr stands for the whole function. */
 static const Loop *enclosing(const Loop *a, const Loop *b)
 {
     while (a && b && a != b) {
@@ -48,14 +48,14 @@ static const Loop *enclosing(const Loop *a, const Loop *b)
         else
             b = b->parent;
     }
-    return a == b ? a : NULL;
+    return a == b ? a : nullptr;
 }
 
 static void mark_branch(GcnDivergence *divergence, const Block *block)
 {
     const Loops *loops = loops_of(divergence->fn);
     const Loop *innermost = block_loop(loops, block);
-    const Loop *repeated = NULL, *kept_by_all = innermost;
+    const Loop *repeated = nullptr, *kept_by_all = innermost;
     VEC_FOR_EACH(succ, &block->succs) {
         const Loop *kept = enclosing(innermost, block_loop(loops, *succ));
         if (kept && kept->header == *succ)
@@ -78,7 +78,7 @@ static void mark_unknown_cycles(GcnDivergence *divergence)
         VEC_FOR_EACH(succ, &(*block)->succs)
             waiting[(*succ)->number] += !block_dominates(doms, *succ, *block);
     }
-    BlockVec ready = {0};
+    BlockVec ready = {};
     VEC_PUSH(fn->arena, &ready, fn->blocks.data[0]);
     while (ready.len) {
         const Block *block = VEC_POP(&ready);

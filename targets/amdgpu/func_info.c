@@ -40,7 +40,7 @@ static bool lacks_reg(const void *preload)
 static const char *check_preload(const void *value)
 {
     const WrittenPreload *preload = value;
-    return preload->has_reg || preload->has_offset ? NULL
+    return preload->has_reg || preload->has_offset ? nullptr
                                                    : "missing required key 'reg' or 'offset'";
 }
 
@@ -115,7 +115,7 @@ static const char *parse_slot_name(Str text, SlotName *name)
     if (!str_to_u64((Str){text.ptr, digits}, &number) || number > INT32_MAX)
         return "Invalid frame index, not a valid number";
     name->number = (uint32_t)number;
-    return NULL;
+    return nullptr;
 }
 
 static const char *check_slot_name(const void *value)
@@ -180,7 +180,7 @@ const YamlField amdgpu_scratch_wave_offset_field = FIELD(
 static bool load_scavenge_slot(const Func *fn, FieldReader *reader, YamlString field,
                                int32_t *index)
 {
-    SlotName name = {0};
+    SlotName name = {};
     (void)parse_slot_name(field.text, &name);
     uint32_t count = name.is_fixed ? fn->frame.fixed_objects.len : fn->frame.objects.len;
     if ((!fn->llc_compat || name.number >= count) &&
@@ -240,9 +240,9 @@ static bool load_reg_lists(const Func *fn, FieldReader *reader, const Record *re
 {
     BitWord *seen = record->wwm_reserved_regs.len > 1
                         ? bitset_create(fn->arena, fn->st->tables.num_regs)
-                        : NULL;
+                        : nullptr;
     return load_regs(fn, reader, &record->wwm_reserved_regs, seen, &info->wwm_reserved_regs) &&
-           load_regs(fn, reader, &record->spill_vgprs, NULL, &info->spill_vgprs);
+           load_regs(fn, reader, &record->spill_vgprs, nullptr, &info->spill_vgprs);
 }
 
 static bool load_preload(FieldReader *reader, const WrittenPreload *written, PreloadKind kind,
@@ -325,7 +325,7 @@ static YamlString name_if_any(const Func *fn, Reg reg)
 
 static YamlStrings names_of(const Func *fn, const RegVec *regs)
 {
-    YamlStrings names = {0};
+    YamlStrings names = {};
     VEC_FOR_EACH(reg, regs)
         VEC_PUSH(fn->arena, &names, field_of_reg(fn, *reg));
     return names;

@@ -75,7 +75,7 @@ Opcode gcn_e32_form(const Subtarget *st, Opcode opcode)
 const GcnImageInfo *gcn_image_info(Opcode opcode)
 {
     uint16_t row = gcn_facts(opcode)->image;
-    return row ? &amdgpu_images[row] : NULL;
+    return row ? &amdgpu_images[row] : nullptr;
 }
 
 unsigned gcn_max_nsa_operands(const Subtarget *st, bool has_sampler)

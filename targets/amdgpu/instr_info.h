@@ -26,11 +26,11 @@ static inline bool gcn_has_operand(Opcode opcode, GcnName name)
     return gcn_position(opcode, name) >= 0;
 }
 
-/* NULL if the opcode has no such operand, or the instruction is too short to hold it. */
+/* nullptr if the opcode has no such operand, or the instruction is too short to hold it. */
 static inline Operand *gcn_operand(const Instr *instr, GcnName name)
 {
     uint32_t position = (uint32_t)gcn_position(instr->opcode, name);
-    return position < instr->num_ops ? &instr->ops[position] : NULL;
+    return position < instr->num_ops ? &instr->ops[position] : nullptr;
 }
 
 /* The value of a named immediate; 0 if there is none. */
@@ -71,7 +71,7 @@ Opcode gcn_form(Opcode opcode, GcnForm form);
 /* The GCN_FORM_E32 if the subtarget can encode it, or else NO_OPCODE. */
 Opcode gcn_e32_form(const Subtarget *st, Opcode opcode);
 
-/* NULL unless `opcode` is an image instruction. */
+/* nullptr unless `opcode` is an image instruction. */
 const GcnImageInfo *gcn_image_info(Opcode opcode);
 /* How many separate address operands an NSA encoding holds; 0 before gfx10. */
 unsigned gcn_max_nsa_operands(const Subtarget *st, bool has_sampler);

@@ -65,25 +65,26 @@ static bool reaches(const Instr *def, const Instr *user, Reg reg)
 Instr *gcn_constant_read_by(const Operand *use, Operand *constant)
 {
     if (!operand_is_reg(use))
-        return NULL;
+        return nullptr;
     const Func *fn = instr_func(operand_instr(use));
     Instr *move = reg_only_def_instr(fn, use->reg);
     /* A move with more operands has modifiers or lane controls, and is no plain constant. */
     if (!move || !(move->desc->flags & DESC_MOVE_IMM) || move->desc->num_operands != 2 ||
         move->ops[0].reg != use->reg)
-        return NULL;
+        return nullptr;
     if (reg_is_physical(use->reg) && !reaches(move, operand_instr(use), use->reg))
-        return NULL;
+        return nullptr;
     *constant = move->ops[1];
     if (constant->kind != OPERAND_IMM && constant->kind != OPERAND_FRAME_INDEX &&
         constant->kind != OPERAND_GLOBAL)
-        return NULL;
+        return nullptr;
     if (use->subreg == move->ops[0].subreg)
         return move;
     if (move->ops[0].subreg)
-        return NULL;
+        return nullptr;
     /* An operand ignores the bits beyond its width, so the low part needs no cutting. */
     if (subreg_desc(fn->st, use->subreg)->offset == 0)
         return move;
-    return operand_is_imm(constant) && gcn_extract_imm(&constant->imm, use->subreg) ? move : NULL;
+    return operand_is_imm(constant) && gcn_extract_imm(&constant->imm, use->subreg) ? move
+                                                                                    : nullptr;
 }

@@ -9,6 +9,7 @@ uint32_t gcn_reverse_bits(uint32_t value);
 bool gcn_defines_constant(const Instr *instr, int64_t *value);
 
 /* The constant (an immediate, frame index or global) that `use` reads from a move-immediate, cut
- * down to the subregister that it names. Returns that move, or NULL if there is no such constant.
+ * down to the subregister that it names. Returns that move, or nullptr if there is no such
+ * constant.
  */
 Instr *gcn_constant_read_by(const Operand *use, Operand *constant);

@@ -71,7 +71,7 @@ bool gcn_misreads_scratch_base_hi(const Instr *instr)
     if (instr->opcode == AMDGPU_S_BITCMP0_B64 || instr->opcode == AMDGPU_S_BITCMP1_B64)
         return true;
     const Operand *dst = gcn_operand(instr, GCN_NAME_sdst);
-    const RegClass *rc = dst && operand_is_reg(dst) ? gcn_reg_class(fn, dst->reg) : NULL;
+    const RegClass *rc = dst && operand_is_reg(dst) ? gcn_reg_class(fn, dst->reg) : nullptr;
     return rc && rc->size == 64;
 }
 

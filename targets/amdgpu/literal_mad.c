@@ -18,5 +18,5 @@ const LiteralMad *gcn_literal_mad(Opcode opcode)
     for (size_t i = 0; i < COUNT_OF(forms); i++)
         if (forms[i].vop3 == opcode)
             return &forms[i];
-    return NULL;
+    return nullptr;
 }

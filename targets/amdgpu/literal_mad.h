@@ -8,5 +8,5 @@ typedef struct {
     Opcode vop3, with_addend, with_factor;
 } LiteralMad;
 
-/* For a VOP3 multiply-add that is not tied; NULL for any other opcode. */
+/* For a VOP3 multiply-add that is not tied; nullptr for any other opcode. */
 const LiteralMad *gcn_literal_mad(Opcode opcode);

@@ -28,11 +28,11 @@ Operand *gcn_move_source(const Instr *instr)
     case AMDGPU_V_MOV_B64_e32:
     case AMDGPU_V_MOV_B64_e64:
     case AMDGPU_V_MOV_B64_PSEUDO:
-        return instr->num_ops > 1 ? &instr->ops[1] : NULL;
+        return instr->num_ops > 1 ? &instr->ops[1] : nullptr;
     case AMDGPU_V_MOV_B16_t16_e64:
-        return gcn_has_any_modifier(instr) ? NULL : gcn_operand(instr, GCN_NAME_src0);
+        return gcn_has_any_modifier(instr) ? nullptr : gcn_operand(instr, GCN_NAME_src0);
     default:
-        return NULL;
+        return nullptr;
     }
 }
 

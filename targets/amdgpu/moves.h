@@ -5,7 +5,8 @@
 
 #include "lib/ir/func.h"
 
-/* The source operand of a COPY or of a move without modifiers, or NULL for any other instruction.
+/* The source operand of a COPY or of a move without modifiers, or nullptr for any other
+ * instruction.
  */
 Operand *gcn_move_source(const Instr *instr);
 

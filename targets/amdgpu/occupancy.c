@@ -15,7 +15,7 @@ enum {
 /* Decimal, hexadecimal or octal, as in C. */
 static void parse_number(Str text, uint32_t *value)
 {
-    char digits[24] = {0}, *end = NULL;
+    char digits[24] = {}, *end = nullptr;
     text = str_trim(text);
     if (!text.len || text.len >= sizeof digits)
         return;

@@ -110,7 +110,7 @@ static const char *parse_delay(Str *text, int64_t *imm)
             return "Could not decode delay1";
     }
     *imm = (int64_t)(first | skip << SKIP_SHIFT | second << SECOND_WAIT_SHIFT);
-    return NULL;
+    return nullptr;
 }
 
 static DwarfRegs dwarf_regs(const Subtarget *st)
@@ -120,9 +120,8 @@ static DwarfRegs dwarf_regs(const Subtarget *st)
 }
 
 /* Opcodes declare $vcc, which wave32 code narrows to its low half. */
-static Reg implicit_stand_in(const Subtarget *st, const InstrDesc *desc, Reg declared)
+static Reg implicit_stand_in(const Subtarget *st, const InstrDesc *, Reg declared)
 {
-    (void)desc;
     return declared == AMDGPU_VCC && amdgpu_is_wave32(st) ? AMDGPU_VCC_LO : NO_REG;
 }
 

@@ -36,14 +36,14 @@ static const VectorClasses vector_classes[] = {
 const RegClass *gcn_vector_class(const Subtarget *st, GcnFiles files, unsigned bits)
 {
     if (bits / 32 >= COUNT_OF(vector_classes))
-        return NULL;
+        return nullptr;
     const VectorClasses *row = &vector_classes[bits / 32];
     ClassChoice choice = row->either;
     if (files != GCN_VGPR_OR_AGPR)
         choice = files == GCN_VGPR ? row->vgpr : row->agpr;
     const RegClass *rc = class_by_id(st, AMDGPU_HAS(st, vgpr_align2) ? choice.aligned : choice.any);
     /* This also turns away the widths that the table skips. */
-    return rc->size == bits ? rc : NULL;
+    return rc->size == bits ? rc : nullptr;
 }
 
 bool gcn_class_is_aligned(const Subtarget *st, const RegClass *rc)
@@ -72,7 +72,7 @@ const RegClass *gcn_operand_class(const Operand *op)
     const RegClass *rc = desc_operand_class(fn->st, instr->desc, op->position);
     if (rc && !(instr->desc->flags & DESC_VARIADIC))
         return rc;
-    return operand_is_reg(op) ? gcn_reg_class(fn, op->reg) : NULL;
+    return operand_is_reg(op) ? gcn_reg_class(fn, op->reg) : nullptr;
 }
 
 unsigned gcn_operand_bits(const Operand *op)

@@ -20,13 +20,13 @@ typedef enum {
 
 #define GCN_CLASS(name) (&amdgpu_classes[AMDGPU_CLASS_##name])
 
-/* `rc` may be NULL. */
+/* `rc` may be nullptr. */
 static inline GcnFiles gcn_class_files(const RegClass *rc)
 {
     return rc ? (GcnFiles)(rc->target_flags & GCN_ANY_FILE) : GCN_NO_FILE;
 }
 
-/* A virtual register's class or a physical one's base class; NULL if it has none. */
+/* A virtual register's class or a physical one's base class; nullptr if it has none. */
 static inline const RegClass *gcn_reg_class(const Func *fn, Reg reg)
 {
     return reg_is_virtual(reg) ? vreg_class(fn, reg) : reg_desc(fn->st, reg)->base_class;
@@ -58,7 +58,7 @@ static inline bool gcn_is_vgpr_or_agpr(const Func *fn, Reg reg)
     return gcn_is_vgpr(fn, reg) || gcn_is_agpr(fn, reg);
 }
 
-/* Whether `op`, which may be NULL or any kind, is a register of exactly `files`. */
+/* Whether `op`, which may be nullptr or any kind, is a register of exactly `files`. */
 static inline bool gcn_operand_in(const Func *fn, const Operand *op, GcnFiles files)
 {
     return op && operand_is_reg(op) && gcn_reg_files(fn, op->reg) == files;
@@ -71,7 +71,7 @@ static inline unsigned gcn_reg_number(const Subtarget *st, Reg reg)
 }
 
 /* The general class of `bits` in GCN_VGPR, GCN_AGPR or GCN_VGPR_OR_AGPR, even-aligned where the
- * subtarget asks for that; or NULL. */
+ * subtarget asks for that; or nullptr. */
 const RegClass *gcn_vector_class(const Subtarget *st, GcnFiles files, unsigned bits);
 /* Whether the subtarget's alignment rule for vector tuples holds throughout `rc`. */
 bool gcn_class_is_aligned(const Subtarget *st, const RegClass *rc);
@@ -85,7 +85,7 @@ static inline unsigned gcn_first_channel(const Subtarget *st, SubRegIndex index)
 /* sub0, sub1 and so on; 0 if there is no such channel. */
 SubRegIndex gcn_channel_subreg(const Subtarget *st, unsigned channel);
 
-/* The class that the opcode asks of `op`, or else its register's; NULL if there is neither. */
+/* The class that the opcode asks of `op`, or else its register's; nullptr if there is neither. */
 const RegClass *gcn_operand_class(const Operand *op);
 /* The width of its subregister if it has one, or else of that class; 0 if unknown. */
 unsigned gcn_operand_bits(const Operand *op);

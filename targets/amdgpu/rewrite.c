@@ -107,7 +107,7 @@ Instr *gcn_build_e32(Instr *instr, Opcode e32)
         instr_add_operand(shrunk, instr->ops[i]);
 
     const Operand *condition =
-        gcn_has_operand(e32, GCN_NAME_src2) ? NULL : gcn_operand(instr, GCN_NAME_src2);
+        gcn_has_operand(e32, GCN_NAME_src2) ? nullptr : gcn_operand(instr, GCN_NAME_src2);
     for (uint32_t i = instr->desc->num_defs; i < instr->desc->num_operands; i++) {
         unsigned type = gcn_operand_type(instr->desc, i);
         if (condition && i == condition->position)

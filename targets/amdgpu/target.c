@@ -22,5 +22,5 @@ const Target amdgpu_target = {
     .scheduler = &amdgpu_scheduler_hooks,
     .peephole = &amdgpu_peephole_hooks,
     .passes =
-        (const struct Pass *const[]){&si_fold_operands_pass, &si_shrink_instructions_pass, NULL},
+        (const struct Pass *const[]){&si_fold_operands_pass, &si_shrink_instructions_pass, nullptr},
 };

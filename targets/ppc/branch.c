@@ -5,7 +5,7 @@
 #include "lib/ir/effects.h"
 #include "targets/ppc/target.h"
 
-/* NULL unless `instr` is a branch to a block, without a hint or link. */
+/* nullptr unless `instr` is a branch to a block, without a hint or link. */
 static Block *destination(const Instr *instr)
 {
     switch (instr->opcode) {
@@ -19,16 +19,16 @@ static Block *destination(const Instr *instr)
     case PPC_BDZ8:
         break;
     default:
-        return NULL;
+        return nullptr;
     }
     uint32_t last = instr->desc->num_operands - 1U;
     return last < instr->num_ops && instr->ops[last].kind == OPERAND_BLOCK ? instr->ops[last].block
-                                                                           : NULL;
+                                                                           : nullptr;
 }
 
 static const Instr *if_terminator(const Instr *instr)
 {
-    return instr && instr_is_terminator(instr) ? instr : NULL;
+    return instr && instr_is_terminator(instr) ? instr : nullptr;
 }
 
 static bool find_exit(const Block *block, BlockExit *exit)

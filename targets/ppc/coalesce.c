@@ -2,4 +2,4 @@
 #include "lib/passes/coalescer/hooks.h"
 #include "targets/ppc/target.h"
 
-const CoalesceHooks ppc_coalesce_hooks = {0};
+const CoalesceHooks ppc_coalesce_hooks = {};

@@ -95,7 +95,7 @@ static void start_with_copy(Block *block, Reg to, Reg from)
     Instr *before = block_first_non_phi(block);
     while (before && before->opcode == OP_EH_LABEL)
         before = before->next;
-    Instr *copy = instr_build(block, before, OP_COPY, NULL);
+    Instr *copy = instr_build(block, before, OP_COPY, nullptr);
     instr_add_operand(copy, def_operand(to, 0));
     instr_add_operand(copy, use_operand(from, 0));
 }

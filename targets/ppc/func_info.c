@@ -110,15 +110,13 @@ static void init(Func *fn)
     fn->info = ARENA_NEW(fn->arena, PpcFuncInfo);
 }
 
-static bool load(Func *fn, FieldReader *reader, const void *record)
+static bool load(Func *, FieldReader *, const void *)
 {
-    (void)fn, (void)reader, (void)record;
     return true;
 }
 
-static void store(const Func *fn, void *record)
+static void store(const Func *, void *)
 {
-    (void)fn, (void)record;
 }
 
 static uint32_t function_alignment(const Func *fn, bool is_for_size)

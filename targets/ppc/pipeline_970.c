@@ -50,13 +50,13 @@ static const MemOperand *sized_access(const Instr *instr, DescFlags direction)
 {
     MemOperands mems = instr->extra->mems;
     return instr->desc->flags & direction && mems.len && type_is_valid(mems.data->type) ? mems.data
-                                                                                        : NULL;
+                                                                                        : nullptr;
 }
 
 /* Accesses that name no IR value all count as having the same base. */
 static const struct IrValue *base_of(const MemOperand *mem)
 {
-    return mem->base_kind == MEM_BASE_VALUE ? mem->value : NULL;
+    return mem->base_kind == MEM_BASE_VALUE ? mem->value : nullptr;
 }
 
 static bool accesses_meet(const MemOperand *a, const MemOperand *b)

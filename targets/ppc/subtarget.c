@@ -119,10 +119,11 @@ static void select_features(Subtarget *st, const PpcSubtarget *abi)
 static const char *refusal_of(const Subtarget *st)
 {
     if (!PPC_HAS(st, spe))
-        return NULL;
+        return nullptr;
     if (PPC_HAS(st, 64bit))
         return "SPE is only supported for 32-bit targets.";
-    return PPC_HAS(st, fpu) ? "SPE and traditional floating point cannot both be enabled." : NULL;
+    return PPC_HAS(st, fpu) ? "SPE and traditional floating point cannot both be enabled."
+                            : nullptr;
 }
 
 static void init(Subtarget *st, Arena *arena)

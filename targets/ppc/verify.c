@@ -4,9 +4,8 @@
 #include "lib/verify/hooks.h"
 #include "targets/ppc/target.h"
 
-static CallFrameOpcodes call_frame_opcodes(const Subtarget *st)
+static CallFrameOpcodes call_frame_opcodes(const Subtarget *)
 {
-    (void)st;
     return (CallFrameOpcodes){PPC_ADJCALLSTACKDOWN, PPC_ADJCALLSTACKUP};
 }
 

@@ -33,18 +33,19 @@ static int64_t condition_of(const Instr *jump)
     return jump->num_ops > 1 && operand_is_imm(&jump->ops[1]) ? jump->ops[1].imm : IF_UNKNOWN;
 }
 
-/* Where the block goes if not to `taken`, judged by its successors; NULL if several could be it. */
+/* Where the block goes if not to `taken`, judged by its successors; nullptr if several could be it.
+ */
 static const Block *other_successor(const Block *block, const Block *taken)
 {
-    const Block *other = NULL;
+    const Block *other = nullptr;
     VEC_FOR_EACH(succ, &block->succs) {
         if ((*succ)->is_landing_pad || *succ == taken)
             continue;
         if (other)
-            return NULL;
+            return nullptr;
         other = *succ;
     }
-    return other ? other : block_has_successor(block, taken) ? taken : NULL;
+    return other ? other : block_has_successor(block, taken) ? taken : nullptr;
 }
 
 /* Whether `jump` and the following one, which tests `later`, make up one condition. */

@@ -13,7 +13,7 @@ static Instr *substitute_def(const Instr *def, const Instr *copy)
     };
     if (def->opcode != X86_MOV32r0 || reg_liveness_near(copy->block, bundle_next(copy), X86_EFLAGS,
                                                         SEARCH_REACH) == LIVENESS_DEAD)
-        return NULL;
+        return nullptr;
     Instr *move = instr_create(copy->block, X86_MOV32ri, 2);
     instr_add_operand(move, def->ops[0]);
     instr_add_operand(move, imm_operand(0));

@@ -71,7 +71,7 @@ static bool choose_among_three(const Instr *instr, uint32_t sources, CommutePair
 
 static bool find_pair(const Instr *instr, CommutePair *pair)
 {
-    const X86SwapRule *rule = instr->desc->flags & DESC_COMMUTABLE ? find_rule(instr) : NULL;
+    const X86SwapRule *rule = instr->desc->flags & DESC_COMMUTABLE ? find_rule(instr) : nullptr;
     if (!rule)
         return commute_find_default(instr, pair);
     bool has_three = rule->kind == X86_SWAP_FMA || rule->kind == X86_SWAP_TERNARY_LOGIC;

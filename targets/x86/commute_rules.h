@@ -4,7 +4,7 @@
 
 #include "lib/target/instr_desc.h"
 
-typedef enum {
+typedef enum : uint8_t {
     X86_SWAP_PLAIN,
     X86_SWAP_OPCODE,       /* becomes `others[0]` */
     X86_SWAP_HIGH_HALVES,  /* likewise, given SSE2 */
@@ -26,7 +26,7 @@ typedef enum {
 
 typedef struct {
     Opcode opcode;
-    X86SwapKind kind : 8;
+    X86SwapKind kind;
     uint8_t width;
     uint8_t sources; /* a bit for each operand position that may take part */
     bool is_masked;  /* a write mask stands between the first of three sources and the second */

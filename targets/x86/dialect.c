@@ -43,11 +43,11 @@ static const RenameRule opcode_rules[] = {
 
 /* BSF and BSR now say that they keep the destination when the source is zero. */
 #define SCANS(form, operands)                                                                      \
-    {RELEASE_19, X86_BSF##form, {operands, 0, 0, NULL}},                                           \
+    {RELEASE_19, X86_BSF##form, {operands, 0, 0, nullptr}},                                        \
     {                                                                                              \
         RELEASE_19, X86_BSR##form,                                                                 \
         {                                                                                          \
-            operands, 0, 0, NULL                                                                   \
+            operands, 0, 0, nullptr                                                                \
         }                                                                                          \
     }
 

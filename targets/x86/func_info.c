@@ -22,9 +22,8 @@ static void init(Func *fn)
     fn->info = ARENA_NEW(fn->arena, X86FuncInfo);
 }
 
-static bool load(Func *fn, FieldReader *reader, const void *record)
+static bool load(Func *fn, FieldReader *, const void *record)
 {
-    (void)reader;
     *(X86FuncInfo *)fn->info = *(const X86FuncInfo *)record;
     return true;
 }
@@ -46,9 +45,8 @@ uint32_t x86_stack_alignment(const Func *fn)
     return keeps_16 ? 16 : 4;
 }
 
-static uint32_t function_alignment(const Func *fn, bool is_for_size)
+static uint32_t function_alignment(const Func *, bool is_for_size)
 {
-    (void)fn;
     return is_for_size ? 1 : 16;
 }
 

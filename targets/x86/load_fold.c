@@ -29,7 +29,7 @@ static bool merges_into_undefined(const Instr *user)
 {
     const Operand *merged = &user->ops[1];
     const Instr *def =
-        operand_is_vreg(merged) ? reg_only_def_instr(instr_func(user), merged->reg) : NULL;
+        operand_is_vreg(merged) ? reg_only_def_instr(instr_func(user), merged->reg) : nullptr;
     return merged->is_undef || (def && def->opcode == OP_IMPLICIT_DEF);
 }
 
@@ -131,7 +131,7 @@ static Instr *fold_at(Instr *user, uint32_t position, X86LoadSource *source)
     Opcode opcode = fold ? memory_form(user, fold, source) : 0;
     /* LLVM's tables do not mark some of these forms as loads, so they would not verify. */
     bool is_marked = x86_opcodes[opcode].flags & DESC_MAY_LOAD;
-    return is_marked ? build_folded(user, opcode, position, source) : NULL;
+    return is_marked ? build_folded(user, opcode, position, source) : nullptr;
 }
 
 static bool is_updated_in_place(const Operand *op)
@@ -144,7 +144,7 @@ static Instr *fold_commuted(Instr *user, uint32_t position, X86LoadSource *sourc
     CommutePair pair = {position, ANY_OPERAND};
     if (!instr_find_commutable(user, &pair) || is_updated_in_place(&user->ops[pair.second]) ||
         !instr_commute(user, pair))
-        return NULL;
+        return nullptr;
     Instr *folded = fold_at(user, pair.second, source);
     if (!folded)
         instr_commute(user, pair);
@@ -165,14 +165,14 @@ static Instr *fold_self_test(Instr *user, X86LoadSource *source)
             return fold_at(user, 0, source);
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 Instr *x86_fold_load(Instr *user, const Instr *load)
 {
     X86LoadSource source;
     if (!x86_load_source(load, &source))
-        return NULL;
+        return nullptr;
     uint32_t reads = 0, position = 0;
     FOR_EACH_OPERAND(op, user) {
         if (operand_is_reg(op) && op->reg == load->ops[0].reg) {
@@ -183,7 +183,7 @@ Instr *x86_fold_load(Instr *user, const Instr *load)
     if (reads == 2 && position == 1)
         return fold_self_test(user, &source);
     if (reads != 1 || position >= user->desc->num_operands)
-        return NULL;
+        return nullptr;
     /* llc leaves the constant in the pool even if nothing comes to read it. */
     if (source.constant && instr_func(user)->llc_compat)
         x86_place_constant(instr_func(user), &source);

@@ -8,7 +8,7 @@ struct Instr;
 
 /* When the memory form waits for the old value of its destination, which the register form can
  * avoid. Most depend on the CPU feature of that name. */
-typedef enum {
+typedef enum : uint8_t {
     X86_STALL_NEVER,
     X86_STALL_ALWAYS,
     X86_STALL_IF_UNDEF, /* if the source that it merges into is undefined */
@@ -29,7 +29,7 @@ typedef struct {
     uint8_t align_log2;           /* that `loading` needs */
     uint8_t broadcast_bits;
     uint8_t scalar_bits; /* if it reads only the lowest element of a vector; otherwise 0 */
-    X86Stall stall : 8;
+    X86Stall stall;
 } X86LoadFold;
 
 /* CoalesceHooks.fold_load. */

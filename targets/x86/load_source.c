@@ -112,7 +112,7 @@ static bool is_whole_stack_object(const Operand *address)
 bool x86_load_source(const Instr *load, X86LoadSource *source)
 {
     const Func *fn = instr_func(load);
-    *source = (X86LoadSource){0};
+    *source = (X86LoadSource){};
     if (load->ops[0].subreg)
         return false;
     if (load->desc->num_operands == 1)

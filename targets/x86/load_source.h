@@ -14,7 +14,7 @@ enum {
 
 typedef struct {
     Operand address[X86_ADDRESS_OPERANDS];
-    const char *constant; /* IR text to put in the constant pool and address there; or NULL */
+    const char *constant; /* IR text to put in the constant pool and address there; or nullptr */
     uint64_t bits;        /* the size of the stack object there, or 0 */
     uint8_t align_log2;
     uint8_t scalar_bits;    /* if it fills only the lowest element of its register */

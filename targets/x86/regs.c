@@ -118,7 +118,7 @@ static PhysRegList callee_saved(const Func *fn)
     const Subtarget *st = fn->st;
     IrAttributes attributes = fn->ir_function->attributes;
     if (ir_has_attribute(attributes, "no_callee_saved_registers"))
-        return (PhysRegList){0};
+        return (PhysRegList){};
     bool saves_all = ir_has_attribute(attributes, "no_caller_saved_registers");
     uint32_t vectors = (uint32_t)X86_HAS(st, sse) + X86_HAS(st, avx) + X86_HAS(st, avx512f);
     uint32_t variant =

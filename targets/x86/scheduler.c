@@ -37,14 +37,14 @@ static const Fusible *find_fusible(Str name)
     const Fusible *row = fusibles;
     while (!str_consume(&name, str_of(row->mnemonic)))
         if (++row == fusibles + COUNT_OF(fusibles))
-            return NULL;
+            return nullptr;
     if (!str_consume(&name, STR("8")) && !str_consume(&name, STR("16")) &&
         !str_consume(&name, STR("32")) && !str_consume(&name, STR("64")))
-        return NULL;
+        return nullptr;
     for (Str forms = str_of(row->forms); forms.len;)
         if (str_equal(str_split(&forms, ' '), name))
             return row;
-    return NULL;
+    return nullptr;
 }
 
 static bool fuses(const Instr *instr, const Instr *branch)

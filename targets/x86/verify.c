@@ -21,19 +21,19 @@ enum {
     LAST_MEMORY_FORM = 39,
 };
 
-/* The five operands of a ModRM address, known by the segment that ends them; or NULL. */
+/* The five operands of a ModRM address, known by the segment that ends them; or nullptr. */
 static const Operand *find_address(const Instr *instr)
 {
     const InstrDesc *desc = instr->desc;
     uint64_t form = desc->target_flags & FORM_BITS;
     if (form < FIRST_MEMORY_FORM || form > LAST_MEMORY_FORM)
-        return NULL;
+        return nullptr;
     for (uint32_t at = ADDRESS_SEGMENT; at < desc->num_operands; at++) {
         const OperandDesc *operand = &desc->operands[at];
         if (operand->reg_class == X86_CLASS_SEGMENT_REG && !operand->class_by_mode)
             return &instr->ops[at - ADDRESS_SEGMENT];
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool is_scale(const Operand *op)
@@ -47,12 +47,12 @@ static const char *check_address(const Instr *instr)
     /* With a frame index or a symbol in it, the address is not final. */
     if (!address || !operand_is_reg(&address[ADDRESS_BASE]) ||
         !operand_is_imm(&address[ADDRESS_DISPLACEMENT]))
-        return NULL;
+        return nullptr;
     if (address[ADDRESS_INDEX].reg != NO_REG && !is_scale(&address[ADDRESS_SCALE]))
         return "Scale factor in address must be 1, 2, 4 or 8";
     if (!fits_signed(address[ADDRESS_DISPLACEMENT].imm, 32))
         return "Displacement in address must fit into 32-bit signed integer";
-    return NULL;
+    return nullptr;
 }
 
 static CallFrameOpcodes call_frame_opcodes(const Subtarget *st)

@@ -38,7 +38,7 @@ uint32_t random_below(Random *random, size_t limit)
 /* Mostly a place in the last body, where the passes' input is. */
 static const char *random_place(Str text, Random *random)
 {
-    const char *body = random_below(random, 6) ? str_find(text, STR("\nbody:")) : NULL;
+    const char *body = random_below(random, 6) ? str_find(text, STR("\nbody:")) : nullptr;
     Str part = body ? str_between(body, str_end(text)) : text;
     return part.ptr + random_below(random, part.len);
 }
@@ -116,7 +116,7 @@ void edit_at_random(Buf *out, Str text, Str donor, Random *random)
 {
     if (!text.len || !donor.len)
         return;
-    const Str none = {0};
+    const Str none = {};
     Str line = random_run(text, random, is_in_line);
     Str other_line = random_run(donor, random, is_in_line);
     WordKind kind = (WordKind)random_below(random, WORD_OTHER + 1);

@@ -11,7 +11,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *donor,
                                  size_t donor_size, uint8_t *out, size_t max_size, unsigned seed);
 
-static Str passes_to_run(void)
+static Str passes_to_run()
 {
     const char *passes = getenv("PASSES");
     return str_of(!passes ? "" : strcmp(passes, "all") ? passes : ALL_PASSES);
@@ -31,7 +31,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *donor,
                                  size_t donor_size, uint8_t *out, size_t max_size, unsigned seed)
 {
-    Buf edited = {0};
+    Buf edited = {};
     edit_at_random(&edited, (Str){(const char *)data, size}, (Str){(const char *)donor, donor_size},
                    &(Random){seed * UINT64_C(0x9e3779b97f4a7c15)});
     size_t len = MIN(edited.len, max_size);

@@ -23,7 +23,7 @@ static Trial start_trial(Str input)
     Trial trial = {.input = input};
     Options given = DEFAULT_OPTIONS;
     RunLine line;
-    Buf ignored = {0};
+    Buf ignored = {};
     if (next_run_line(&trial.arena, &input, &line))
         options_parse(&given, &trial.arena, line.words, &ignored);
     buf_free(&ignored);
@@ -50,11 +50,11 @@ static Result run(Trial *trial, Options options, Str pass, Str text)
     options.pass_names = (StrVec){&pass, 1, 1};
     Source source;
     source_from_text(&source, "input.mir", text);
-    Job job = {0};
+    Job job = {};
     Result result = {.outcome = job_prepare(&job, &options)};
     if (!result.outcome)
         result.outcome = job_run(&job, &source);
-    Buf output = {0};
+    Buf output = {};
     if (!result.outcome)
         buf_join(&output, job.output);
     result.output = str_copy(&trial->arena, buf_view(&output));
@@ -82,7 +82,7 @@ static Result read_again(Trial *trial, Options options, Str printed)
     options.upgrade = false;
     Str rest = trial->input;
     Str first_line = str_split(&rest, '\n');
-    Buf text = {0};
+    Buf text = {};
     if (str_starts_with(first_line, STR("#"))) {
         buf_str(&text, first_line);
         buf_char(&text, '\n');
@@ -145,7 +145,7 @@ bool check_printing(Str input)
 static bool verifies_outside_ssa(Trial *trial, Str printed)
 {
     const Str claim = STR("\nisSSA:           true"), denial = STR("\nisSSA:           false");
-    Buf text = {0};
+    Buf text = {};
     for (const char *at; (at = str_find(printed, claim));) {
         buf_str(&text, str_between(printed.ptr, at));
         buf_str(&text, denial);

@@ -90,7 +90,7 @@ static void overlap_segments(LiveIntervals *live)
 
 static void lose_subranges(LiveIntervals *live)
 {
-    wide(live)->subranges = NULL;
+    wide(live)->subranges = nullptr;
 }
 
 static void overlap_lanes(LiveIntervals *live)
@@ -127,14 +127,14 @@ static const struct {
     {outlive_main_range, "A Subrange is not covered by the main range"},
 };
 
-int main(void)
+int main()
 {
-    Arena arena = {0};
+    Arena arena = {};
     Source source;
     source_from_text(&source, "input", str_of(input));
     Diag diag = {.source = &source};
-    MirFile file = {0};
-    MirCache cache = {0};
+    MirFile file = {};
+    MirCache cache = {};
     if (!mir_file_open(&file, &arena, &source, &diag))
         fatal("%.*s", STR_ARG(buf_view(&diag.text)));
     SubtargetSpec spec = {.triple = triple_parse(&arena, STR("amdgcn")), .cpu = STR("gfx900")};
@@ -143,10 +143,10 @@ int main(void)
     for (size_t i = 0; i < COUNT_OF(damages); i++) {
         diag.text.len = 0;
         Func *fn = mir_read_function(&file, 0, &cache, &arena, &diag);
-        if (!fn || !live_intervals_of(fn) || verify_function(fn, NULL))
+        if (!fn || !live_intervals_of(fn) || verify_function(fn, nullptr))
             fatal("sound code is refused:\n%.*s", STR_ARG(buf_view(&diag.text)));
         damages[i].apply(fn->analyses.live_intervals);
-        verify_function(fn, NULL);
+        verify_function(fn, nullptr);
         if (!str_find(buf_view(&diag.text), str_of(damages[i].finding)))
             fatal("no \"%s\" in:\n%.*s", damages[i].finding, STR_ARG(buf_view(&diag.text)));
     }

@@ -19,7 +19,7 @@ int main(int argc, char **argv)
     if (argc < 4 || !str_to_u64(str_of(argv[1]), &seed) || !str_to_u64(str_of(argv[2]), &edits))
         fatal("usage: properties_test SEED EDITS FILE...");
     unsigned tried = 0, loaded = 0;
-    Buf edited = {0};
+    Buf edited = {};
     for (int at = 3; at < argc; at++) {
         Source source;
         if (!source_load(&source, argv[at]))

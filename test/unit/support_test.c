@@ -31,9 +31,9 @@ static void check_number(Buf *buf, uint64_t value)
     EXPECT(str_to_i64(text, &as_signed) && as_signed == (int64_t)value);
 }
 
-static void test_numbers(void)
+static void test_numbers()
 {
-    Buf buf = {0};
+    Buf buf = {};
     uint64_t state = 1;
     for (uint64_t value = 0; value < 110000; value++) {
         check_number(&buf, value);
@@ -49,11 +49,11 @@ static void test_numbers(void)
     buf_free(&buf);
 }
 
-static void test_short_strings(void)
+static void test_short_strings()
 {
     char text[] = "abcdefghijklmnopqrstuvwxyz";
     for (size_t len = 0; len <= 24; len++) {
-        char copy[32] = {0};
+        char copy[32] = {};
         bytes_copy(copy, text, len);
         EXPECT(!memcmp(copy, text, len) && !copy[len] && bytes_equal(copy, text, len));
         for (size_t at = 0; at < len; at++) {
@@ -64,21 +64,21 @@ static void test_short_strings(void)
     }
 }
 
-static void test_int_map(void)
+static void test_int_map()
 {
     enum {
         KEYS = 300,
     };
-    Arena arena = {0};
-    IntMap map = {0};
-    uint64_t expected[KEYS] = {0}, state = 2;
+    Arena arena = {};
+    IntMap map = {};
+    uint64_t expected[KEYS] = {}, state = 2;
     for (uint64_t step = 1; step < 100000; step++) {
         uint64_t key = next_random(&state) % KEYS;
         const MapValue *found = int_map_find(&map, key);
         EXPECT((found ? found->number : 0) == expected[key]);
         expected[key] = next_random(&state) % 3 ? step : 0;
         if (expected[key])
-            int_map_insert(&arena, &map, key, NULL)->number = step;
+            int_map_insert(&arena, &map, key, nullptr)->number = step;
         else
             int_map_remove(&map, key);
         if (step % 20000 == 0) {
@@ -89,7 +89,7 @@ static void test_int_map(void)
     arena_free(&arena);
 }
 
-int main(void)
+int main()
 {
     test_numbers();
     test_short_strings();

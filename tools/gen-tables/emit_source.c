@@ -82,7 +82,7 @@ static void add_set(Arena *arena, Pool *pool, Str least_bits, Str cell)
 {
     uint64_t bits = 1;
     str_to_u64(least_bits, &bits);
-    U32Vec members = {0};
+    U32Vec members = {};
     while (cell.len) {
         Str item = str_split(&cell, ',');
         int64_t first, last;
@@ -228,7 +228,7 @@ static void emit_table(Emitter *emitter, const Table *table)
                STR_ARG(table->name), STR_ARG(table->size));
     for (uint32_t number = 0; number < table->rows.len; number++)
         emit_row(emitter, table, pools, number);
-    buf_text(&emitter->tables, table->rows.len ? "};\n" : "{0}};\n");
+    buf_text(&emitter->tables, table->rows.len ? "};\n" : "{}};\n");
     if (table->is_indexed)
         emit_index(emitter, table);
 }

@@ -31,11 +31,11 @@ int main(int argc, char **argv)
     Source input;
     if (!source_load(&input, argv[1]))
         fatal("cannot read %s: %s", argv[1], strerror(errno));
-    Arena arena = {0};
+    Arena arena = {};
     TableFile file = read_table_file(&arena, argv[1], input.text);
 
     const char *header_path = str_format(&arena, "%s.h", argv[2]).ptr;
-    Buf header = {0}, source = {0};
+    Buf header = {}, source = {};
     emit_header(&header, &file);
     if (!file_holds(header_path, &header))
         write_file(header_path, &header);

@@ -10,7 +10,7 @@ typedef struct {
     unsigned line;
 } Reader;
 
-static _Noreturn void malformed(const Reader *reader, const char *what, Str text)
+[[noreturn]] static void malformed(const Reader *reader, const char *what, Str text)
 {
     fatal("%s:%u: %s '%.*s'", reader->path, reader->line, what, STR_ARG(text));
 }
@@ -57,7 +57,8 @@ static const Str *referenced_row(const Reader *reader, const Table *table, const
 static void read_row(const Reader *reader, Table *table, StrMap *keys, Str line)
 {
     Str *cells = ARENA_ARRAY(reader->arena, Str, table->columns.len);
-    const Str *model = NULL; /* a reference that ends the line stands for the remaining cells too */
+    const Str *model =
+        nullptr; /* a reference that ends the line stands for the remaining cells too */
     for (uint32_t i = 0; i < table->columns.len; i++) {
         if (line.len) {
             cells[i] = str_split(&line, '\t');
@@ -66,7 +67,7 @@ static void read_row(const Reader *reader, Table *table, StrMap *keys, Str line)
             else if (str_starts_with(cells[i], STR("=")))
                 model = referenced_row(reader, table, keys, cells[i]);
             else
-                model = NULL;
+                model = nullptr;
         } else if (!model) {
             malformed(reader, "too few cells in row", cells[0]);
         }
@@ -101,7 +102,7 @@ static Table read_table(Reader *reader, Str heading)
     }
     for (Str columns = next_line(reader); columns.len;)
         VEC_PUSH(reader->arena, &table.columns, read_column(reader, str_split(&columns, '\t')));
-    StrMap keys = {0};
+    StrMap keys = {};
     for (Str line; (line = next_line(reader)).len;)
         read_row(reader, &table, &keys, line);
     return table;
@@ -110,7 +111,7 @@ static Table read_table(Reader *reader, Str heading)
 TableFile read_table_file(Arena *arena, const char *path, Str text)
 {
     Reader reader = {arena, path, text, 0};
-    TableFile file = {0};
+    TableFile file = {};
     while (reader.rest.len) {
         Str line = next_line(&reader);
         if (str_consume(&line, STR("include ")))

@@ -16,8 +16,9 @@ static bool run_diff(const char *const *argv, Str old, Str new, Buf *out)
 
 bool diff_unified(Buf *out, Str old, Str new, const char *old_label, const char *new_label)
 {
-    const char *const argv[] = {
-        "diff", "-au", "--label", old_label, "--label", new_label, "-", PROCESS_SECOND_INPUT, NULL};
+    const char *const argv[] = {"diff",    "-au",     "--label", old_label,
+                                "--label", new_label, "-",       PROCESS_SECOND_INPUT,
+                                nullptr};
     return run_diff(argv, old, new, out);
 }
 
@@ -31,7 +32,7 @@ bool diff_in_full(Buf *out, Str old, Str new, bool colour)
         "--unchanged-line-format= %l\n",
         "-",
         PROCESS_SECOND_INPUT,
-        NULL,
+        nullptr,
     };
     return run_diff(argv, old, new, out);
 }

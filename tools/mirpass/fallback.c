@@ -12,17 +12,17 @@
 
 static bool stdin_is_kept;
 
-static const char *fallback_program(void)
+static const char *fallback_program()
 {
     const char *program = getenv(VARIABLE);
-    return program && *program ? program : NULL;
+    return program && *program ? program : nullptr;
 }
 
-bool fallback_keep_stdin(void)
+bool fallback_keep_stdin()
 {
     if (!fallback_program())
         return true;
-    Buf bytes = {0};
+    Buf bytes = {};
     int copy = read_all(STDIN_FILENO, &bytes, SOURCE_MAX_SIZE) ? memory_file(buf_view(&bytes)) : -1;
     buf_free(&bytes);
     stdin_is_kept = copy >= 0 && dup2(copy, STDIN_FILENO) >= 0;

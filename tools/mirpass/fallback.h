@@ -5,7 +5,7 @@
 
 /* Call before reading standard input. With a fallback set, keeps the bytes so that it gets them
  * too. False with errno set if they cannot be read. */
-bool fallback_keep_stdin(void);
+bool fallback_keep_stdin();
 
 /* Replaces this process with the fallback. Returns only if there is none, or after a message. */
 void fallback_exec(char **argv, Buf *messages);

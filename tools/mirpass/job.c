@@ -57,7 +57,7 @@ Outcome job_prepare(Job *job, const Options *options)
     if (outcome)
         return outcome;
     VEC_FOR_EACH(pass, &pipeline->passes.passes)
-        job->has_report |= (*pass)->finish_report != NULL;
+        job->has_report |= (*pass)->finish_report != nullptr;
     if (options->dag_output.ptr && !job->has_report)
         return refuse(&job->messages, OUTCOME_ERROR, "-dag-output needs -run-pass=post-ra-dag");
 
@@ -85,7 +85,7 @@ static Str span_text(Span span)
 /* Empties `buf`. */
 static Str keep(Arena *arena, Buf *buf)
 {
-    Str kept = {buf->len ? arena_copy(arena, buf->data, buf->len) : NULL, buf->len};
+    Str kept = {buf->len ? arena_copy(arena, buf->data, buf->len) : nullptr, buf->len};
     buf->len = 0;
     return kept;
 }
@@ -164,7 +164,7 @@ static Outcome collect_messages(Job *job)
         if (job->results[index].load_outcome)
             return job->results[index].load_outcome;
     }
-    StrMap notes = {0};
+    StrMap notes = {};
     VEC_FOR_EACH(index, &file->output_order) {
         /* A note about the CPU or the command would otherwise come once for each function. */
         Str messages = job->results[*index].run_messages;

@@ -22,7 +22,7 @@ typedef struct {
     _Atomic uint32_t first_unloadable;
 } Job;
 
-/* Checks what can be checked without the input. `job` starts as {0}; `options` must outlive it. */
+/* Checks what can be checked without the input. `job` starts as {}; `options` must outlive it. */
 Outcome job_prepare(Job *job, const Options *options);
 /* The output lasts until job_free, and no longer than `source`. */
 Outcome job_run(Job *job, const Source *source);

@@ -18,7 +18,7 @@ static void flush_messages(Buf *messages)
 
 static Outcome print_information(const Options *options, Buf *messages)
 {
-    Buf text = {0};
+    Buf text = {};
     if (options->help)
         options_print_help(&text);
     else if (options->version)
@@ -116,7 +116,7 @@ int main(int argc, char **argv)
     static Options options;
     options = DEFAULT_OPTIONS;
     options.llc_compat = argc && is_called_llc(argv[0]);
-    StrVec words = {0};
+    StrVec words = {};
     for (int at = 1; at < argc; at++)
         VEC_PUSH(&job.arena, &words, str_of(argv[at]));
 
@@ -132,7 +132,7 @@ int main(int argc, char **argv)
     flush_messages(&job.messages);
     if (outcome == OUTCOME_BAD_CODE && options.llc_compat) {
         /* `not --crash llc` expects the signal, but nobody wants a core file from it. */
-        setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+        setrlimit(RLIMIT_CORE, &(struct rlimit){});
         abort();
     }
     return outcome ? EXIT_FAILURE : EXIT_SUCCESS;

@@ -21,7 +21,7 @@ typedef struct {
     FlagKind kind;
     size_t field;
     const char *value; /* for -help; for a word, the choices */
-    const char *help;  /* NULL hides it */
+    const char *help;  /* nullptr hides it */
     unsigned first;
 } Flag;
 
@@ -37,18 +37,18 @@ static const Flag flags[] = {
     {.help = "Passes"},
     {"run-pass", FLAG_LIST, AT(pass_names), "PASS,...", "Run these passes in order; repeatable", 0},
     {"passes", FLAG_PIPELINE, AT(pass_names), "PASS,...", "The same, then verify", 0},
-    {"list-passes", FLAG_SWITCH, AT(list_passes), NULL, "List the passes", 0},
-    {"verify-machineinstrs", FLAG_SWITCH, AT(verify), NULL, "Verify after each pass", 0},
-    {"verify-coalescing", FLAG_SWITCH, AT(pass.verify_coalescing), NULL,
+    {"list-passes", FLAG_SWITCH, AT(list_passes), nullptr, "List the passes", 0},
+    {"verify-machineinstrs", FLAG_SWITCH, AT(verify), nullptr, "Verify after each pass", 0},
+    {"verify-coalescing", FLAG_SWITCH, AT(pass.verify_coalescing), nullptr,
      "Verify before and after register-coalescer", 0},
-    {"post-RA-scheduler", FLAG_CHOICE, AT(pass.post_ra_scheduler), NULL,
+    {"post-RA-scheduler", FLAG_CHOICE, AT(pass.post_ra_scheduler), nullptr,
      "Run post-RA-sched whatever the CPU prefers", 0},
     {"break-anti-dependencies", FLAG_WORD, AT(pass.break_anti_dependencies), "none|critical|all",
      "Which registers post-RA-sched may rename", ANTI_DEPS_NONE},
     {"dag-format", FLAG_WORD, AT(pass.dag_format), "text|edges|json|dot|svg",
      "How post-ra-dag shows the graphs", DAG_TEXT},
     {"dag-output", FLAG_TEXT, AT(dag_output), "FILE", "Where it writes them", 0},
-    {"dag-all-edges", FLAG_SWITCH, AT(pass.dag_all_edges), NULL,
+    {"dag-all-edges", FLAG_SWITCH, AT(pass.dag_all_edges), nullptr,
      "Also draw ordering edges that others imply", 0},
 
     {.help = "Target"},
@@ -64,49 +64,51 @@ static const Flag flags[] = {
     {"o", FLAG_TEXT, AT(output), "FILE", "Write here instead of to standard output", 0},
     {"x", FLAG_TEXT, AT(language), "mir", "The input is MIR, whatever its name", 0},
     {"filetype", FLAG_TEXT, AT(filetype), "null", "Print no MIR", 0},
-    {"simplify-mir", FLAG_SWITCH, AT(simplify), NULL, "Leave out fields that have their defaults",
+    {"simplify-mir", FLAG_SWITCH, AT(simplify), nullptr,
+     "Leave out fields that have their defaults", 0},
+    {"minimal", FLAG_SWITCH, AT(minimal), nullptr, "Print the least MIR that loads back the same",
      0},
-    {"minimal", FLAG_SWITCH, AT(minimal), NULL, "Print the least MIR that loads back the same", 0},
-    {"upgrade", FLAG_SWITCH, AT(upgrade), NULL, "Print an older release's MIR as LLVM 22's", 0},
+    {"upgrade", FLAG_SWITCH, AT(upgrade), nullptr, "Print an older release's MIR as LLVM 22's", 0},
     {"from-llvm", FLAG_WORD, AT(from_release), RELEASE_NUMBERS,
      "The release that the input is written for", RELEASE_8},
-    {"mir-debug-loc", FLAG_CHOICE, AT(debug_locs), NULL, "With =false, leave out debug locations",
-     0},
+    {"mir-debug-loc", FLAG_CHOICE, AT(debug_locs), nullptr,
+     "With =false, leave out debug locations", 0},
     {"only-functions", FLAG_TEXT, AT(only_functions), "REGEX",
      "Run and print only functions whose names match", 0},
-    {"call-graph-section", FLAG_SWITCH, AT(uses_call_sites), NULL,
+    {"call-graph-section", FLAG_SWITCH, AT(uses_call_sites), nullptr,
      "As in llc: allow callSites under -llc-compat", 0},
-    {"emit-call-site-info", FLAG_SWITCH, AT(uses_call_sites), NULL, "Likewise", 0},
-    {"experimental-debug-variable-locations", FLAG_SWITCH, AT(ignored), NULL,
+    {"emit-call-site-info", FLAG_SWITCH, AT(uses_call_sites), nullptr, "Likewise", 0},
+    {"experimental-debug-variable-locations", FLAG_SWITCH, AT(ignored), nullptr,
      "As in llc: no effect, since MIR says debugInstrRef", 0},
 
     {.help = "Seeing what a pass did (on standard error)"},
     {"explain", FLAG_OPTIONAL_TEXT, AT(explain), "REGEX",
      "Say what was changed or refused, and why", 0},
-    {"stats", FLAG_SWITCH, AT(stats), NULL, "Count those events", 0},
+    {"stats", FLAG_SWITCH, AT(stats), nullptr, "Count those events", 0},
     {"print-changed", FLAG_OPTIONAL_WORD, AT(print_changed),
      "verbose|quiet|diff|diff-quiet|cdiff|cdiff-quiet", "Show each function that a pass changed",
      CHANGES_WHOLE},
     {"print-before", FLAG_LIST, AT(print_before), "PASS,...",
      "Dump each function before these passes", 0},
     {"print-after", FLAG_LIST, AT(print_after), "PASS,...", "Or after them", 0},
-    {"print-before-all", FLAG_SWITCH, AT(print_before_all), NULL,
+    {"print-before-all", FLAG_SWITCH, AT(print_before_all), nullptr,
      "Dump each function before every pass", 0},
-    {"print-after-all", FLAG_SWITCH, AT(print_after_all), NULL, "Or after every pass", 0},
-    {"time-passes", FLAG_SWITCH, AT(time_passes), NULL, "Time reading, each pass and printing", 0},
+    {"print-after-all", FLAG_SWITCH, AT(print_after_all), nullptr, "Or after every pass", 0},
+    {"time-passes", FLAG_SWITCH, AT(time_passes), nullptr, "Time reading, each pass and printing",
+     0},
 
     {.help = "Golden files"},
     {"golden", FLAG_TEXT, AT(golden), "DIR", "Compare each input's output with its file in DIR", 0},
-    {"update-golden", FLAG_SWITCH, AT(update_golden), NULL, "Rewrite those files instead", 0},
+    {"update-golden", FLAG_SWITCH, AT(update_golden), nullptr, "Rewrite those files instead", 0},
     {"golden-ignore", FLAG_TEXT, AT(golden_ignore), "REGEX", "Mask matching text on both sides", 0},
     {"junit", FLAG_TEXT, AT(junit), "FILE", "Also write a JUnit XML report", 0},
 
     {.help = "General"},
-    {"llc-compat", FLAG_SWITCH, AT(llc_compat), NULL, "Follow llc where the defaults differ", 0},
+    {"llc-compat", FLAG_SWITCH, AT(llc_compat), nullptr, "Follow llc where the defaults differ", 0},
     {"j", FLAG_COUNT, AT(jobs), "N", "Use N threads (default: one for each processor)", 0},
-    {"help", FLAG_SWITCH, AT(help), NULL, "Show this list", 0},
-    {"h", FLAG_SWITCH, AT(help), NULL, NULL, 0},
-    {"version", FLAG_SWITCH, AT(version), NULL, "Show the version", 0},
+    {"help", FLAG_SWITCH, AT(help), nullptr, "Show this list", 0},
+    {"h", FLAG_SWITCH, AT(help), nullptr, nullptr, 0},
+    {"version", FLAG_SWITCH, AT(version), nullptr, "Show the version", 0},
 };
 
 static const Flag *find_flag(Str name)
@@ -114,7 +116,7 @@ static const Flag *find_flag(Str name)
     for (const Flag *flag = flags; flag != flags + COUNT_OF(flags); flag++)
         if (flag->name && name.len && flag->name[0] == name.ptr[0] && str_is(name, flag->name))
             return flag;
-    return NULL;
+    return nullptr;
 }
 
 static Outcome refuse_unknown_flag(Str name, Buf *messages)
@@ -160,7 +162,7 @@ static void add_items(Arena *arena, StrVec *list, const Flag *flag, Str text)
     }
 }
 
-/* `value.ptr` is NULL if the flag came without one. Returns false if the value is wrong. */
+/* `value.ptr` is nullptr if the flag came without one. Returns false if the value is wrong. */
 static bool store(Options *options, Arena *arena, const Flag *flag, Str value)
 {
     void *field = (char *)options + flag->field;
@@ -221,7 +223,7 @@ static Str split_flag(Str word, Str *value)
     const char *equals = memchr(word.ptr, '=', word.len);
     *value = is_joined ? str_drop(word, 1)
              : equals  ? str_between(equals + 1, str_end(word))
-                       : (Str){0};
+                       : (Str){};
     return is_joined ? (Str){word.ptr, 1} : str_split(&word, '=');
 }
 

@@ -16,7 +16,7 @@ typedef enum {
     CHANGES_COLOUR_DIFF_QUIET,
 } ChangeView;
 
-/* Text values are NUL-terminated, and have a NULL `ptr` if the flag was not given. */
+/* Text values are NUL-terminated, and have a nullptr `ptr` if the flag was not given. */
 typedef struct {
     StrVec words; /* the last that options_parse was given */
     StrVec inputs;

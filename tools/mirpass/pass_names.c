@@ -22,7 +22,7 @@ static const Synonym *find_synonym(Str name)
     for (size_t i = 0; i < COUNT_OF(synonyms); i++)
         if (str_is(name, synonyms[i].name))
             return &synonyms[i];
-    return NULL;
+    return nullptr;
 }
 
 static Str usual_name(Str name)
@@ -51,12 +51,12 @@ static bool runs_on(const Pass *pass, const Target *target)
 /* The target that can run `pass`, if there is just one. */
 static const Target *only_target_of(const Pass *pass)
 {
-    const Target *only = NULL;
+    const Target *only = nullptr;
     for (const Target *const *target = all_targets; *target; target++) {
         if (!runs_on(pass, *target))
             continue;
         if (only)
-            return NULL;
+            return nullptr;
         only = *target;
     }
     return only;

@@ -10,7 +10,7 @@ typedef struct {
     bool uses_old_name;
 } PassList;
 
-/* The pass that goes by `name` today or once did; NULL if none. */
+/* The pass that goes by `name` today or once did; nullptr if none. */
 const Pass *pass_by_name(Str name);
 Outcome resolve_passes(const Options *options, Arena *arena, PassList *list, Buf *messages);
 Outcome check_passes_fit(const PassList *list, const Target *target, Buf *messages);

@@ -46,7 +46,7 @@ Outcome pipeline_load(const Pipeline *pipeline, Worker *worker, uint32_t index, 
         return OUTCOME_ERROR;
     if (pipeline->options->stats || pipeline->options->explain.ptr)
         (*fn)->remarks = &worker->remarks;
-    return pipeline->file.functions.data[index].document.len ? verify(worker, *fn, NULL)
+    return pipeline->file.functions.data[index].document.len ? verify(worker, *fn, nullptr)
                                                              : OUTCOME_OK;
 }
 
@@ -59,13 +59,13 @@ static void dump_if_asked(Func *fn, const Pass *pass, const char *when, bool all
     if (!asked)
         return;
     buf_printf(&fn->diag->text, "# *** IR Dump %s %s (%s) ***:\n", when, pass->title, pass->name);
-    dump_func(&fn->diag->text, fn, NULL);
+    dump_func(&fn->diag->text, fn, nullptr);
 }
 
 static Str snapshot(const Func *fn)
 {
-    Buf text = {0};
-    dump_func(&text, fn, NULL);
+    Buf text = {};
+    dump_func(&text, fn, nullptr);
     Str kept = str_copy(fn->arena, buf_view(&text));
     buf_free(&text);
     return kept;
@@ -94,7 +94,7 @@ static Outcome run_one_pass(const Pipeline *pipeline, Worker *worker, Func *fn, 
     const Options *options = pipeline->options;
     const Pass *pass = pipeline->passes.passes.data[position];
     dump_if_asked(fn, pass, "Before", options->print_before_all, &options->print_before);
-    Str before = options->print_changed ? snapshot(fn) : (Str){0};
+    Str before = options->print_changed ? snapshot(fn) : (Str){};
 
     worker->remarks.pass = pass->name;
     start_phase(worker);

@@ -30,7 +30,7 @@ typedef struct {
     Remarks remarks;
     Diag diag;
     Buf output, report;
-    uint64_t *phase_nanoseconds; /* NULL unless -time-passes */
+    uint64_t *phase_nanoseconds; /* nullptr unless -time-passes */
     uint64_t clock;
     char gap[128]; /* keeps the next worker off the cache lines that this one writes */
 } Worker;

@@ -21,7 +21,7 @@ static bool next_command(Str *rest, Buf *command)
 /* Splits as a shell would, as far as the first character that ends a simple command's arguments. */
 static StrVec split_words(Arena *arena, Str command)
 {
-    StrVec words = {0};
+    StrVec words = {};
     char *word = arena_alloc(arena, command.len + 1), *end = word;
     char quote = 0;
     for (const char *at = command.ptr; at != str_end(command); at++) {
@@ -55,7 +55,7 @@ static bool names_this_tool(Str word)
 
 bool next_run_line(Arena *arena, Str *rest, RunLine *line)
 {
-    Buf command = {0};
+    Buf command = {};
     bool found = false;
     while (!found && next_command(rest, &command)) {
         StrVec words = split_words(arena, buf_view(&command));

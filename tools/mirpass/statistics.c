@@ -12,7 +12,7 @@ static int compare_events(const void *left, const void *right)
 
 void print_event_counts(Buf *out, const Worker *workers, uint32_t num_workers)
 {
-    Arena arena = {0};
+    Arena arena = {};
     Remarks total = {.arena = &arena};
     for (uint32_t number = 0; number < num_workers; number++) {
         VEC_FOR_EACH(events, &workers[number].remarks.counts)

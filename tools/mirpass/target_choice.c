@@ -51,9 +51,9 @@ static const Target *requested_target(Arena *arena, const Request *request)
 static Request run_line_request(Arena *arena, Str text)
 {
     Options found = DEFAULT_OPTIONS;
-    RunLine line = {0};
+    RunLine line = {};
     next_run_line(arena, &text, &line);
-    Buf ignored = {0};
+    Buf ignored = {};
     for (uint32_t at = 0; at < line.words.len; at++) {
         Str word = line.words.data[at];
         uint32_t count = memchr(word.ptr, '=', word.len) ? 1 : MIN(2, line.words.len - at);
@@ -81,12 +81,12 @@ static void note_guess(Buf *messages, const Request *guess, const char *reason, 
 
 static const Target *only_target_with_cpu(Str cpu)
 {
-    const Target *only = NULL;
+    const Target *only = nullptr;
     for (const Target *const *target = all_targets; *target && cpu.len; target++) {
         if (!name_index_find((*target)->tables->cpu_names, cpu))
             continue;
         if (only)
-            return NULL;
+            return nullptr;
         only = *target;
     }
     return only;
@@ -105,8 +105,8 @@ static Request guess(const Request *request, const PassList *passes, const MirFi
         if (!line_names_cpu ||
             (names_target(&from_line) &&
              requested_target(file->arena, &from_line) != requested_target(file->arena, request)))
-            return (Request){0};
-        from_line.triple = from_line.arch = (Str){0};
+            return (Request){};
+        from_line.triple = from_line.arch = (Str){};
     }
     if (names_target(request) || names_target(&from_line)) {
         note_guess(messages, &from_line, "from the first RUN line", "");

@@ -58,7 +58,7 @@ static Linear expand(AliasAnalysis *aa, Index index, uint32_t bits, unsigned dep
     if (integer_constant(index.value, &number))
         return (Linear){index, 0, convert_constant(&index, number), true, true};
     const IrOperation *op =
-        ir_as_instruction(index.value) ? ir_operation(aa->body, index.value) : NULL;
+        ir_as_instruction(index.value) ? ir_operation(aa->body, index.value) : nullptr;
     if (op && (op->opcode == IR_OP_ZEXT || op->opcode == IR_OP_SEXT))
         return expand(aa, before_extension(aa, index, op), bits, depth + 1);
     if (!op || !is_linear_step(op) || !integer_constant(op->operands[1], &number))

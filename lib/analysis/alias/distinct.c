@@ -122,7 +122,8 @@ static bool phi_is_non_zero(Proof p, const IrValue *phi, uint32_t bits)
     const IrOperation *op = ir_operation(p.aa->body, phi);
     p.depth = MAX(p.depth, MAX_INTEGER_DEPTH - 1);
     for (uint32_t i = 0; i < op->num_operands; i++) {
-        p.place = op->blocks[i]->end ? ir_instruction_at(p.aa->body, op->blocks[i]->end - 1) : NULL;
+        p.place =
+            op->blocks[i]->end ? ir_instruction_at(p.aa->body, op->blocks[i]->end - 1) : nullptr;
         if (op->operands[i] != phi && !excludes_zero(range_on_edge(p.aa, phi, i, bits)) &&
             !non_zero(p, op->operands[i]))
             return false;
@@ -132,8 +133,8 @@ static bool phi_is_non_zero(Proof p, const IrValue *phi, uint32_t bits)
 
 static bool result_is_non_zero(Proof p, const IrOperation *op)
 {
-    const IrValue *a = op->num_operands ? op->operands[0] : NULL;
-    const IrValue *b = op->num_operands > 1 ? op->operands[1] : NULL;
+    const IrValue *a = op->num_operands ? op->operands[0] : nullptr;
+    const IrValue *b = op->num_operands > 1 ? op->operands[1] : nullptr;
     int64_t number = 0;
     switch (op->opcode) {
     case IR_OP_ZEXT:
@@ -194,8 +195,8 @@ static bool adds_or_flips(const IrOperation *op)
 static bool undo_both(const IrOperation *x, const IrOperation *y, const IrValue **a,
                       const IrValue **b)
 {
-    *a = x->num_operands ? x->operands[0] : NULL;
-    *b = y->num_operands ? y->operands[0] : NULL;
+    *a = x->num_operands ? x->operands[0] : nullptr;
+    *b = y->num_operands ? y->operands[0] : nullptr;
     if (x->opcode == IR_OP_ZEXT || x->opcode == IR_OP_SEXT)
         return true;
     if (!ir_is_binary(x->opcode))

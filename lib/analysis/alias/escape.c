@@ -22,7 +22,7 @@ typedef struct {
 
 static Fate parse_captures(Str list)
 {
-    Fate fate = {0};
+    Fate fate = {};
     bool of_result = false;
     while (list.len) {
         Str word = str_trim(str_split(&list, ','));
@@ -52,7 +52,7 @@ static Fate declared_fate(AliasAnalysis *aa, const IrCall *call, uint32_t positi
     if (is_block_operation(call) || ir_calls_intrinsic(call, "llvm.lifetime") ||
         ir_calls_intrinsic(call, "llvm.prefetch") || ir_calls_intrinsic(call, "llvm.assume") ||
         ir_argument_attribute(aa->body, call, position, "nocapture"))
-        return (Fate){0};
+        return (Fate){};
     const IrAttribute *captures = ir_argument_attribute(aa->body, call, position, "captures");
     return captures ? parse_captures(captures->value) : (Fate){ALL_PARTS, ALL_PARTS};
 }
@@ -85,7 +85,7 @@ static Fate fate_in_call(AliasAnalysis *aa, const IrOperation *op, uint32_t posi
     if (is_volatile)
         return (Fate){.leaked = ALL_PARTS};
     if (ir_argument_attribute(aa->body, call, position, "byval"))
-        return (Fate){0};
+        return (Fate){};
     Fate fate = declared_fate(aa, call, position);
     if (op->type->kind == IR_TYPE_VOID && never_writes(call))
         fate.leaked &= PART_ADDRESS;

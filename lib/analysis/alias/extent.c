@@ -2,6 +2,8 @@
  * would not fit into an object cannot be to that object. */
 #include "lib/analysis/alias/state.h"
 
+#include <stdckdint.h>
+
 static uint64_t number_in(const IrAttribute *attribute)
 {
     uint64_t number;
@@ -30,10 +32,10 @@ static void set_promised(const AliasAnalysis *aa, Pointer *pointer, uint64_t alw
 static void measure_argument(AliasAnalysis *aa, Pointer *pointer, IrAttributes attributes)
 {
     static const char *const pointees[] = {"byval", "byref", "preallocated", "inalloca", "sret"};
-    const IrType *type = NULL;
+    const IrType *type = nullptr;
     for (size_t i = 0; !type && i < COUNT_OF(pointees); i++)
         if (ir_has_attribute(attributes, pointees[i]))
-            type = ir_parse_type(aa->body, ir_attribute_value(attributes, pointees[i]), NULL);
+            type = ir_parse_type(aa->body, ir_attribute_value(attributes, pointees[i]), nullptr);
     set_size(pointer, type, 1, number_in(ir_find_attribute(attributes, STR("align"))));
     uint64_t promised = number_in(ir_find_attribute(attributes, STR("dereferenceable")));
     set_promised(aa, pointer, promised ? promised : stored_bytes(type),
@@ -77,7 +79,7 @@ static void measure_call(AliasAnalysis *aa, Pointer *pointer, const IrOperation 
         int64_t factor;
         if (!str_to_u64(str_trim(str_split(&rest, ',')), &position) ||
             position >= op->num_operands || !integer_constant(op->operands[position], &factor) ||
-            __builtin_mul_overflow(size, factor, &size))
+            ckd_mul(&size, size, factor))
             return;
     }
     pointer->size = size;
@@ -86,7 +88,7 @@ static void measure_call(AliasAnalysis *aa, Pointer *pointer, const IrOperation 
 static uint64_t attached_number(AliasAnalysis *aa, const IrValue *value, const char *name)
 {
     const Metadata *node = ir_attachment(aa->body, value, name);
-    MdElements elements = node ? md_elements(aa->body, node) : (MdElements){0};
+    MdElements elements = node ? md_elements(aa->body, node) : (MdElements){};
     int64_t number = 0;
     if (elements.len && elements.data[0].constant)
         integer_constant(elements.data[0].constant, &number);

@@ -9,15 +9,15 @@ enum {
 
 typedef struct {
     const IrBlock *start, *goal;
-    const IrBlock *cut_from, *cut_to; /* not to be taken; a NULL `cut_from` is any block */
+    const IrBlock *cut_from, *cut_to; /* not to be taken; a nullptr `cut_from` is any block */
     uint32_t limit;                   /* on the blocks seen; reaching it counts as success */
 } Search;
 
 /* Whether a path of at least one branch may exist. */
 static bool may_reach(AliasAnalysis *aa, Search search)
 {
-    IntMap seen = {0};
-    VEC(const IrBlock *) pending = {0};
+    IntMap seen = {};
+    VEC(const IrBlock *) pending = {};
     VEC_PUSH(aa->arena, &pending, search.start);
     while (pending.len) {
         const IrBlock *block = VEC_POP(&pending);
@@ -74,6 +74,6 @@ bool block_dominates(AliasAnalysis *aa, const IrBlock *gate, const IrBlock *bloc
     if (gate == block || gate->index == 0 || block->index == 0)
         return gate == block || gate->index == 0;
     uint64_t key = (uint64_t)(gate->index * 3 + 3) << 32 | block->index;
-    Search search = {ir_entry_block(aa->body), block, NULL, gate, MAX_DOMINANCE_SEARCH};
+    Search search = {ir_entry_block(aa->body), block, nullptr, gate, MAX_DOMINANCE_SEARCH};
     return !may_reach_once(aa, key, search);
 }

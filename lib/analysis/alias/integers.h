@@ -77,7 +77,7 @@ bool find_recurrence(AliasAnalysis *aa, const IrValue *phi, Recurrence *recurren
 /* What the branch into a phi's block says about the operand that comes that way. */
 Range range_on_edge(AliasAnalysis *aa, const IrValue *phi, uint32_t operand, uint32_t bits);
 
-/* distinct.c: `place` is where the answer must hold, or NULL for anywhere. */
+/* distinct.c: `place` is where the answer must hold, or nullptr for anywhere. */
 bool is_never_zero(AliasAnalysis *aa, const IrValue *value, const IrInstruction *place);
 bool are_never_equal(AliasAnalysis *aa, const IrValue *a, const IrValue *b,
                      const IrInstruction *place);

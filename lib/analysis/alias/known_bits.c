@@ -2,6 +2,8 @@
  * the bounds of the result, and the low bits from a rule of the operation's own. */
 #include "lib/analysis/alias/integers.h"
 
+#include <stdckdint.h>
+
 static KnownBits both_hold(KnownBits a, KnownBits b)
 {
     KnownBits all = {a.zeros | b.zeros, a.ones | b.ones};
@@ -85,7 +87,7 @@ static KnownBits multiply(const IrOperation *op, KnownBits a, KnownBits b, uint3
     KnownBits product =
         bits_under(low_bits_mask(MIN(a_zeros + b_zeros + exact, bits)), a.ones * b.ones);
     uint64_t mask = low_bits_mask(bits), greatest;
-    if (!__builtin_mul_overflow(~a.zeros & mask, ~b.zeros & mask, &greatest))
+    if (!ckd_mul(&greatest, ~a.zeros & mask, ~b.zeros & mask))
         product = both_hold(product, at_most(greatest, bits));
     bool same_sign = ((a.zeros & b.zeros) | (a.ones & b.ones)) >> (bits - 1) ||
                      op->operands[0] == op->operands[1];
@@ -112,7 +114,7 @@ static KnownBits shift_by(const IrOperation *op, KnownBits a, unsigned by, uint3
 
 static KnownBits shift(const IrOperation *op, KnownBits a, KnownBits amount, uint32_t bits)
 {
-    KnownBits shared = {0};
+    KnownBits shared = {};
     bool is_first = true;
     for (unsigned by = 0; by < bits; by++) {
         if (by & amount.zeros || (by & amount.ones) != amount.ones)
@@ -131,7 +133,7 @@ static KnownBits divide(const IrOperation *op, KnownBits a, KnownBits b, uint32_
     bool has_no_sign = !is_signed || (x.with_sign.min >= 0 && y.with_sign.min >= 0);
     if (op->opcode == IR_OP_UDIV || op->opcode == IR_OP_SDIV)
         return has_no_sign ? at_most(x.without_sign.max / MAX(y.without_sign.min, 1), bits)
-                           : (KnownBits){0};
+                           : (KnownBits){};
     uint64_t kept = low_bits_mask(MIN(trailing_ones(b.zeros), bits - 1));
     KnownBits rest = {a.zeros & kept, a.ones & kept};
     if (!has_no_sign)
@@ -167,7 +169,7 @@ static KnownBits of_cast(AliasAnalysis *aa, const IrOperation *op, uint32_t bits
 {
     uint32_t from = small_width(aa, op->operands[0]);
     if (!from)
-        return (KnownBits){0};
+        return (KnownBits){};
     KnownBits a = known_bits(aa, op->operands[0], depth + 1);
     if (op->flags & IR_FLAG_NON_NEGATIVE)
         a = both_hold(a, at_most(signed_span(from).max, from));
@@ -244,7 +246,7 @@ static KnownBits of_recurrence(AliasAnalysis *aa, Recurrence r, uint32_t bits, u
         (opcode == IR_OP_ASHR && start.zeros & sign))
         return at_most(range_of_bits(start, bits).without_sign.max, bits);
     if (opcode > IR_OP_MUL && opcode != IR_OP_AND && opcode != IR_OP_OR)
-        return (KnownBits){0};
+        return (KnownBits){};
     KnownBits step = known_bits(aa, r.step, depth + 1);
     KnownBits always = low_zeros(trailing_ones(start.zeros & step.zeros), bits);
     if (r.update->flags & IR_FLAG_NSW) {
@@ -259,7 +261,7 @@ static KnownBits of_recurrence(AliasAnalysis *aa, Recurrence r, uint32_t bits, u
 static KnownBits of_phi(AliasAnalysis *aa, const IrValue *phi, uint32_t bits, unsigned depth)
 {
     Recurrence recurrence;
-    KnownBits known = {0};
+    KnownBits known = {};
     if (find_recurrence(aa, phi, &recurrence))
         known = of_recurrence(aa, recurrence, bits, depth);
     if (known.zeros || known.ones || depth + 1 >= MAX_INTEGER_DEPTH)
@@ -296,7 +298,7 @@ static KnownBits of_call(AliasAnalysis *aa, const IrOperation *op, uint32_t bits
         ir_calls_intrinsic(call, "llvm.cttz"))
         return at_most(bits, bits);
     if (op->num_operands != 2)
-        return (KnownBits){0};
+        return (KnownBits){};
     int64_t minimum_is_poison;
     if (ir_calls_intrinsic(call, "llvm.abs") &&
         integer_constant(op->operands[1], &minimum_is_poison) && minimum_is_poison)
@@ -306,14 +308,14 @@ static KnownBits of_call(AliasAnalysis *aa, const IrOperation *op, uint32_t bits
             return of_extremum(known_bits(aa, op->operands[0], depth + 1),
                                known_bits(aa, op->operands[1], depth + 1),
                                str_drop(str_of(extrema[i]), strlen("llvm.")), bits);
-    return (KnownBits){0};
+    return (KnownBits){};
 }
 
 static KnownBits work_out(AliasAnalysis *aa, const IrValue *value, uint32_t bits, unsigned depth)
 {
     const IrOperation *op = ir_operation(aa->body, value);
     if (op && depth == MAX_INTEGER_DEPTH)
-        return (KnownBits){0};
+        return (KnownBits){};
     KnownBits declared = bits_of_span(declared_range(aa, value, bits).without_sign, bits);
     if (!op)
         return declared;
@@ -334,7 +336,7 @@ KnownBits known_bits(AliasAnalysis *aa, const IrValue *value, unsigned depth)
     uint32_t bits = small_width(aa, value);
     int64_t number;
     if (!bits)
-        return (KnownBits){0};
+        return (KnownBits){};
     if (integer_constant(value, &number))
         return bits_under(low_bits_mask(bits), (uint64_t)number);
     /* Values are aligned to 8 bytes, which leaves room for the depth. */
@@ -343,7 +345,7 @@ KnownBits known_bits(AliasAnalysis *aa, const IrValue *value, unsigned depth)
     if (found)
         return *(const KnownBits *)found->constant;
     KnownBits known = work_out(aa, value, bits, depth);
-    int_map_insert(aa->arena, &aa->known_bits, key, NULL)->constant =
+    int_map_insert(aa->arena, &aa->known_bits, key, nullptr)->constant =
         arena_copy(aa->arena, &known, sizeof known);
     return known;
 }

@@ -68,7 +68,7 @@ static const IrValue *pointer_behind_integer(AliasAnalysis *aa, const IrValue *v
     for (unsigned steps = 0; steps < UINT16_MAX; steps++) {
         const IrOperation *op = ir_operation(aa->body, value);
         if (!op || op->opcode != IR_OP_ADD)
-            return op && op->opcode == IR_OP_PTR_TO_INT ? op->operands[0] : NULL;
+            return op && op->opcode == IR_OP_PTR_TO_INT ? op->operands[0] : nullptr;
         int64_t number;
         const IrValue *addend = op->operands[1];
         if (!integer_constant(addend, &number) && !operation_if(aa, addend, IR_OP_MUL) &&
@@ -76,16 +76,16 @@ static const IrValue *pointer_behind_integer(AliasAnalysis *aa, const IrValue *v
             break;
         value = op->operands[0];
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Empty if not all are identified. */
 static MemObjectVec find_objects(AliasAnalysis *aa, const IrValue *start)
 {
-    MemObjectVec found = {0};
-    IntMap seen = {0};
-    VEC(const IrValue *) pending = {0};
-    for (const IrValue *value = start; value; value = pending.len ? VEC_POP(&pending) : NULL) {
+    MemObjectVec found = {};
+    IntMap seen = {};
+    VEC(const IrValue *) pending = {};
+    for (const IrValue *value = start; value; value = pending.len ? VEC_POP(&pending) : nullptr) {
         value = pointer_root(aa, value);
         bool is_new;
         int_map_insert(aa->arena, &seen, (uintptr_t)value, &is_new);
@@ -94,7 +94,7 @@ static MemObjectVec find_objects(AliasAnalysis *aa, const IrValue *start)
         const IrOperation *op = ir_operation(aa->body, value);
         IrOpcode opcode = op ? op->opcode : IR_OP_OTHER;
         const IrValue *behind =
-            opcode == IR_OP_INT_TO_PTR ? pointer_behind_integer(aa, op->operands[0]) : NULL;
+            opcode == IR_OP_INT_TO_PTR ? pointer_behind_integer(aa, op->operands[0]) : nullptr;
         if (behind) {
             VEC_PUSH(aa->arena, &pending, behind);
         } else if (opcode == IR_OP_PHI || opcode == IR_OP_SELECT) {
@@ -104,7 +104,7 @@ static MemObjectVec find_objects(AliasAnalysis *aa, const IrValue *start)
             MemOperand whole = {.base_kind = MEM_BASE_VALUE, .value = value};
             VEC_PUSH(aa->arena, &found, (MemObject){base_id(&whole), true});
         } else {
-            return (MemObjectVec){0};
+            return (MemObjectVec){};
         }
     }
     return found;
@@ -112,7 +112,7 @@ static MemObjectVec find_objects(AliasAnalysis *aa, const IrValue *start)
 
 static bool add_ir_objects(AliasAnalysis *aa, const IrValue *value, MemObjectVec *objects)
 {
-    MapValue *known = int_map_insert(aa->arena, &aa->object_lists, (uintptr_t)value, NULL);
+    MapValue *known = int_map_insert(aa->arena, &aa->object_lists, (uintptr_t)value, nullptr);
     if (!known->constant) {
         MemObjectVec found = find_objects(aa, value);
         known->constant = arena_copy(aa->arena, &found, sizeof found);

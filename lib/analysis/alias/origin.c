@@ -29,19 +29,19 @@ static bool has_zero_indices(const IrOperation *gep)
     return true;
 }
 
-/* The operand that has the same address as the result, or NULL. */
+/* The operand that has the same address as the result, or nullptr. */
 static const IrValue *copied_operand(AliasAnalysis *aa, const IrOperation *op)
 {
     if (op->call) {
         for (uint32_t i = 0; i < op->call->num_arguments; i++)
             if (ir_argument_attribute(aa->body, op->call, i, "returned"))
                 return op->operands[i];
-        return op->num_operands && marks_invariant_group(op->call) ? op->operands[0] : NULL;
+        return op->num_operands && marks_invariant_group(op->call) ? op->operands[0] : nullptr;
     }
     bool is_copy = op->opcode == IR_OP_BITCAST || op->opcode == IR_OP_ADDRSPACE_CAST ||
                    (op->opcode == IR_OP_PHI && op->num_operands == 1) ||
                    (op->opcode == IR_OP_GEP && has_zero_indices(op));
-    return is_copy && ir_is_pointer(aa->body, op->operands[0]) ? op->operands[0] : NULL;
+    return is_copy && ir_is_pointer(aa->body, op->operands[0]) ? op->operands[0] : nullptr;
 }
 
 const IrValue *pointer_source(AliasAnalysis *aa, const IrValue *value)
@@ -49,15 +49,15 @@ const IrValue *pointer_source(AliasAnalysis *aa, const IrValue *value)
     const IrGlobal *global = ir_as_global(value);
     if (global)
         return global->kind != IR_GLOBAL_ALIAS || ir_is_interposable(aa->fn->module, global)
-                   ? NULL
+                   ? nullptr
                    : ir_aliasee(aa->body, global);
     const IrOperation *op = ir_operation(aa->body, value);
     if (!op)
-        return NULL;
+        return nullptr;
     if (op->opcode == IR_OP_GEP ||
         (op->call && op->num_operands &&
          (call_forwards_pointer(op->call) || ir_calls_intrinsic(op->call, "llvm.ptrmask"))))
-        return ir_is_pointer(aa->body, op->operands[0]) ? op->operands[0] : NULL;
+        return ir_is_pointer(aa->body, op->operands[0]) ? op->operands[0] : nullptr;
     return copied_operand(aa, op);
 }
 
@@ -76,7 +76,7 @@ static const IrValue *without_copies(AliasAnalysis *aa, const IrValue *value)
 {
     for (unsigned steps = 0; steps < MAX_COPY_STEPS; steps++) {
         const IrOperation *op = ir_operation(aa->body, value);
-        const IrValue *original = op ? copied_operand(aa, op) : NULL;
+        const IrValue *original = op ? copied_operand(aa, op) : nullptr;
         if (!original)
             break;
         value = original;
@@ -112,7 +112,7 @@ static bool is_foreign(AliasAnalysis *aa, const IrOperation *op)
 /* The record of exactly this value. Its `object` may be unset. */
 static Pointer *record_of(AliasAnalysis *aa, const IrValue *value)
 {
-    MapValue *slot = int_map_insert(aa->arena, &aa->pointers, (uintptr_t)value, NULL);
+    MapValue *slot = int_map_insert(aa->arena, &aa->pointers, (uintptr_t)value, nullptr);
     if (slot->pointer)
         return slot->pointer;
     Pointer *pointer = slot->pointer = ARENA_NEW(aa->arena, Pointer);

@@ -45,7 +45,7 @@ static bool starts_allocation(AliasAnalysis *aa, const IrValue *value)
 {
     const IrGlobal *global = ir_as_global(value);
     return global ? global->kind == IR_GLOBAL_VARIABLE
-                  : operation_if(aa, value, IR_OP_ALLOCA) != NULL;
+                  : operation_if(aa, value, IR_OP_ALLOCA) != nullptr;
 }
 
 /* An in-bounds pointer lies at least its offset into its object, so it is past an access that ends
@@ -117,7 +117,7 @@ static const IrValue *partner_of(const IrOperation *choice, uint32_t i, const Ir
     for (uint32_t j = 0; j < other->num_blocks; j++)
         if (other->blocks[j] == choice->blocks[i])
             return other->operands[j];
-    return NULL;
+    return nullptr;
 }
 
 /* Tries each operand of a phi or select against `b`, or against its partner in `b`. */
@@ -153,8 +153,8 @@ typedef struct {
 /* Simple means that it has a start, and that a start which is another phi is the only one. */
 static PhiShape shape_of(AliasAnalysis *aa, const Pointer *phi)
 {
-    PhiShape shape = {0};
-    const IrValue *start = NULL, *inner = NULL;
+    PhiShape shape = {};
+    const IrValue *start = nullptr, *inner = nullptr;
     bool has_other_starts = false;
     for (uint32_t i = 0; i < phi->op->num_operands; i++) {
         const IrValue *operand = phi->op->operands[i];
@@ -234,7 +234,7 @@ static Verdict *verdict_on(AliasAnalysis *aa, Access a, Access b)
         return known->pointer;
     Verdict *verdict = arena_copy(aa->arena, &fresh, sizeof fresh);
     key.ptr = (const char *)&verdict->question;
-    str_map_insert(aa->arena, &aa->verdicts, key, NULL)->pointer = verdict;
+    str_map_insert(aa->arena, &aa->verdicts, key, nullptr)->pointer = verdict;
     return verdict;
 }
 

@@ -63,7 +63,7 @@ Range declared_range(AliasAnalysis *aa, const IrValue *value, uint32_t bits)
         return any_value(bits);
     Range range = any_value(bits);
     const Metadata *node = ir_attachment(aa->body, value, "range");
-    MdElements ends = node ? md_elements(aa->body, node) : (MdElements){0};
+    MdElements ends = node ? md_elements(aa->body, node) : (MdElements){};
     for (uint32_t i = 0; i + 1 < ends.len; i += 2) {
         int64_t first, end;
         if (!ends.data[i].constant || !integer_constant(ends.data[i].constant, &first) ||
@@ -73,7 +73,7 @@ Range declared_range(AliasAnalysis *aa, const IrValue *value, uint32_t bits)
         range = i ? range_join(range, part) : part;
     }
     const IrAttribute *attribute =
-        op->call ? ir_result_attribute(aa->body, op->call, "range") : NULL;
+        op->call ? ir_result_attribute(aa->body, op->call, "range") : nullptr;
     return attribute ? range_meet(range, parse_range(attribute->value, bits)) : range;
 }
 

@@ -62,7 +62,7 @@ typedef struct Pointer {
     const IrOperation *op;
     struct Pointer *original; /* the same address without casts and zero offsets */
     struct Pointer *object;   /* what it is an offset from */
-    const Address *address;   /* NULL until it is needed */
+    const Address *address;   /* nullptr until it is needed */
     uint64_t readable_bytes;
     bool is_undefined;
 
@@ -104,12 +104,12 @@ struct AliasAnalysis {
     VEC(Term) scratch_terms;
 };
 
-/* The operation behind `value` if it has this opcode, else NULL. */
+/* The operation behind `value` if it has this opcode, else nullptr. */
 static inline const IrOperation *operation_if(AliasAnalysis *aa, const IrValue *value,
                                               IrOpcode opcode)
 {
     const IrOperation *op = ir_operation(aa->body, value);
-    return op && op->opcode == opcode ? op : NULL;
+    return op && op->opcode == opcode ? op : nullptr;
 }
 
 /* The low 64 bits of an integer constant, sign-extended. */
@@ -131,7 +131,7 @@ static inline bool is_two_way_branch(const IrOperation *op)
 /* origin.c */
 /* The record of its original. */
 Pointer *pointer_of(AliasAnalysis *aa, const IrValue *value);
-/* The pointer that `value` is an offset from or a copy of; NULL if there is none. */
+/* The pointer that `value` is an offset from or a copy of; nullptr if there is none. */
 const IrValue *pointer_source(AliasAnalysis *aa, const IrValue *value);
 /* Where MAX_POINTER_STEPS such steps lead. */
 const IrValue *pointer_root(AliasAnalysis *aa, const IrValue *value);

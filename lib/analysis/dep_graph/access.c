@@ -48,7 +48,7 @@ static uint64_t pointer_base(const MemOperand *mem)
 
 Access access_of(AccessReader *reader, const Instr *instr)
 {
-    AccessShape shape = {0};
+    AccessShape shape = {};
     if (reader->hooks->describe_access)
         reader->hooks->describe_access(instr, &shape);
     Access access = {

@@ -47,7 +47,7 @@ static void reserve_nodes(DepGraph *graph)
     DepScratch *scratch = graph->scratch;
     VEC_RESERVE(graph->fn->arena, &scratch->nodes, count);
     while (scratch->nodes.len < count)
-        scratch->nodes.data[scratch->nodes.len++] = (DepNode){0};
+        scratch->nodes.data[scratch->nodes.len++] = (DepNode){};
     graph->nodes = scratch->nodes.data;
 }
 
@@ -55,7 +55,7 @@ static void make_nodes(DepGraph *graph)
 {
     reserve_nodes(graph);
     graph->num_nodes = graph->debug_values.len = 0;
-    Instr *previous = NULL;
+    Instr *previous = nullptr;
     for (Instr *instr = graph->region.first; instr != graph->region.end;
          previous = instr, instr = bundle_next(instr)) {
         if (!instr_is_debug_or_probe(instr))

@@ -12,4 +12,4 @@ bool bundle_hides_access(const Instr *head);
 
 /* The members after `head`. */
 #define FOR_EACH_MEMBER(member, head)                                                              \
-    FOR_EACH_IN_BUNDLE(member, (head)->bundled_with_next ? (head)->next : NULL)
+    FOR_EACH_IN_BUNDLE(member, (head)->bundled_with_next ? (head)->next : nullptr)

@@ -9,7 +9,7 @@ static DepEdge *find_edge(const DepEdgeVec *edges, uint32_t node, DepEdge like)
         if (edge->node == node && edge->kind == like.kind && edge->reg == like.reg)
             return edge;
     }
-    return NULL;
+    return nullptr;
 }
 
 bool dep_graph_link(DepGraph *graph, uint32_t from, DepEdge edge)

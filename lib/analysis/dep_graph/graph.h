@@ -5,7 +5,7 @@
 
 #include "lib/analysis/dep_graph/latency.h"
 
-typedef enum {
+typedef enum : uint8_t {
     DEP_DATA,       /* a write, then a read */
     DEP_ANTI,       /* a read, then a write */
     DEP_OUTPUT,     /* two writes */
@@ -19,19 +19,19 @@ typedef struct {
     uint32_t node; /* at the other end */
     Reg reg;       /* as the later instruction names it; NO_REG unless data, anti or output */
     uint32_t latency : 24;
-    DepKind kind : 8;
+    DepKind kind;
 } DepEdge;
 
 typedef VEC(DepEdge) DepEdgeVec;
 
 typedef struct {
-    Instr *instr;            /* for the exit: what ends the region, or NULL */
+    Instr *instr;            /* for the exit: what ends the region, or nullptr */
     DepEdgeVec preds, succs; /* `preds` is in LLVM's order, on which critical paths depend */
     uint32_t latency;
     uint32_t depth, height; /* the longest paths to and from it, as of dep_graph_measure */
 } DepNode;
 
-/* The bundles from `first` up to `end`, which is a boundary, or NULL at the end of the block. */
+/* The bundles from `first` up to `end`, which is a boundary, or nullptr at the end of the block. */
 typedef struct {
     Block *block;
     Instr *first, *end;
@@ -40,7 +40,7 @@ typedef struct {
 /* Debug values have no nodes; a scheduler puts each back after the instruction that it followed. */
 typedef struct {
     Instr *debug;
-    Instr *after; /* NULL if it opens the region */
+    Instr *after; /* nullptr if it opens the region */
 } DebugAnchor;
 
 typedef struct {

@@ -7,7 +7,7 @@ enum {
     MAX_BASE_OPERANDS = 3,
 };
 
-/* Where a load or store points, as far as its operands show. It starts as {0}: anywhere. */
+/* Where a load or store points, as far as its operands show. It starts as {}: anywhere. */
 typedef struct {
     /* A bit for the sort of instruction, and the sorts of later ones that it cannot overlap. */
     uint8_t sort, apart_from;

@@ -68,7 +68,7 @@ static const OperandCycle *operand_cycle(const CpuTiming *cpu, const Operand *op
 {
     const Itinerary *itinerary = sched_itinerary(cpu->tables, cpu->model, operand_instr(op)->desc);
     return itinerary && op->position < itinerary->num_operands ? &itinerary->operands[op->position]
-                                                               : NULL;
+                                                               : nullptr;
 }
 
 int itinerary_latency(const CpuTiming *cpu, const Operand *def, const Operand *use)

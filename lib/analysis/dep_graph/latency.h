@@ -13,11 +13,11 @@ typedef struct {
 
 CpuTiming cpu_timing_of(const Subtarget *st);
 
-/* Never NULL, and never the row TIMING_VARIES. */
+/* Never nullptr, and never the row TIMING_VARIES. */
 const Timing *instr_timing(const CpuTiming *cpu, const Instr *instr);
 /* Cycles until all its results are ready. */
 uint32_t instr_latency(const CpuTiming *cpu, const Instr *instr);
-/* The least distance from `def` to a reader. `use` is NULL if the reader is not known. */
+/* The least distance from `def` to a reader. `use` is nullptr if the reader is not known. */
 uint32_t data_latency(const CpuTiming *cpu, const Operand *def, const Operand *use);
 /* The same by itineraries alone; negative if they do not say. */
 int itinerary_latency(const CpuTiming *cpu, const Operand *def, const Operand *use);

@@ -19,7 +19,7 @@ enum {
 
 /* One operand, shared by the lists of all its units. */
 typedef struct {
-    const Operand *op; /* NULL for a read after the region by no operand in particular */
+    const Operand *op; /* nullptr for a read after the region by no operand in particular */
     uint32_t node;
     uint32_t met_by; /* the last operand joined to it, so that wide registers join only once */
 } Ref;
@@ -56,7 +56,7 @@ RegTracker *reg_tracker_create(DepGraph *graph)
 
 static uint32_t new_pending(RegTracker *tracker)
 {
-    VEC_PUSH(tracker->arena, &tracker->pending, (Pending){0});
+    VEC_PUSH(tracker->arena, &tracker->pending, (Pending){});
     return tracker->pending.len;
 }
 
@@ -90,7 +90,7 @@ static inline Pending *unit_pending(RegTracker *tracker, uint32_t unit)
 
 static Pending *vreg_pending(RegTracker *tracker, Reg reg)
 {
-    MapValue *number = int_map_insert(tracker->arena, &tracker->vreg_pending, reg, NULL);
+    MapValue *number = int_map_insert(tracker->arena, &tracker->vreg_pending, reg, nullptr);
     if (!number->number)
         number->number = new_pending(tracker);
     return current_pending(tracker, (uint32_t)number->number, false);
@@ -107,7 +107,7 @@ static const Ref *meet(RegTracker *tracker, uint32_t self, uint32_t later)
 {
     Ref *ref = &tracker->refs.data[later];
     if (ref->met_by == self || ref->node == tracker->refs.data[self].node)
-        return NULL;
+        return nullptr;
     ref->met_by = self;
     return ref;
 }
@@ -314,7 +314,7 @@ void reg_tracker_start(RegTracker *tracker)
     const DepGraph *graph = tracker->graph;
     tracker->region++;
     tracker->refs.len = AFTER_REGION;
-    new_ref(tracker, graph->num_nodes, NULL);
+    new_ref(tracker, graph->num_nodes, nullptr);
     tracker->reaches_live_out = false;
     const Instr *exit = dep_graph_exit(graph)->instr;
     if (exit)

@@ -110,10 +110,10 @@ uint32_t window_add(Window *window, Slot slot)
 static void drop_distant(const Window *window, ByteRange range, BitWord *candidates)
 {
     const MapValue *row =
-        is_indexed(window, range) ? int_map_find(&window->base_rows, range.base) : NULL;
+        is_indexed(window, range) ? int_map_find(&window->base_rows, range.base) : nullptr;
     if (!row)
         return;
-    SlotSet near = {0};
+    SlotSet near = {};
     for (int64_t line = first_line(range); line <= last_line(range); line++)
         add_filed(window, &window->line_rows, line_key(range, line), near);
     const BitWord *same_base = window->rows.data + row->number;

@@ -17,7 +17,7 @@ typedef enum {
     POOL_PRIVATE,
     NUM_POOLS,
 } Pool;
-_Static_assert(NUM_POOLS *WINDOW_LIMIT < MAX_SLOT_WORDS * 64, "full pools must fit in a set");
+static_assert(NUM_POOLS * WINDOW_LIMIT < MAX_SLOT_WORDS * 64, "full pools must fit in a set");
 
 typedef struct {
     Access access;

@@ -44,7 +44,7 @@ const char *skip_gap(const Parser *p, const char *at)
 
 void record_failure(Parser *p, const char *at, const char *format, ...)
 {
-    Buf message = {0};
+    Buf message = {};
     va_list args;
     va_start(args, format);
     buf_vprintf(&message, format, args);
@@ -115,12 +115,12 @@ const char *hex_or_float_end(const char *at)
     if (has_hex_prefix(at)) {
         /* A capital that is no hexadecimal digit names a floating-point format. */
         const char *digits = at + 2 + (at[2] && strchr("HKLMR", at[2]));
-        return char_is(*digits, CHAR_HEX) ? skip_class(digits, CHAR_HEX) : NULL;
+        return char_is(*digits, CHAR_HEX) ? skip_class(digits, CHAR_HEX) : nullptr;
     }
     const char *digits = at + (*at == '-');
     const char *dot = skip_class(digits, CHAR_DIGIT);
     if (dot == digits || *dot != '.')
-        return NULL;
+        return nullptr;
     const char *end = skip_class(dot + 1, CHAR_DIGIT);
     if (*end != 'e' && *end != 'E')
         return end;
@@ -137,7 +137,7 @@ bool peek_hex(const Parser *p, Number *number)
 {
     if (!has_hex_prefix(p->at) || !char_is(p->at[2], CHAR_HEX))
         return false;
-    *number = (Number){0};
+    *number = (Number){};
     for (number->end = p->at + 2; char_is(*number->end, CHAR_HEX); number->end++) {
         number->is_too_large |= number->magnitude >> 60 != 0;
         number->magnitude = number->magnitude << 4 | hex_digit_value(*number->end);
@@ -210,7 +210,7 @@ static const char *odd_symbol_end(const char *at)
     for (; *at != '\n'; at++)
         if (*at == '>' && (at[1] == ',' || at[1] == ' ' || at[1] == '\n'))
             return at;
-    return NULL;
+    return nullptr;
 }
 
 bool scan_mc_symbol(Parser *p, const char *at, Name *name)
@@ -219,7 +219,7 @@ bool scan_mc_symbol(Parser *p, const char *at, Name *name)
     if (!scan_name(p, at, name))
         return fail_at(p, at, "unable to parse quoted string from opening quote");
     if (*name->end != '>') {
-        const char *close = *at == '"' || *name->end == ',' ? NULL : odd_symbol_end(name->end);
+        const char *close = *at == '"' || *name->end == ',' ? nullptr : odd_symbol_end(name->end);
         if (!close)
             return fail_at(p, name->end, "expected the '<mcsymbol ...' to be closed by a '>'");
         *name = (Name){str_between(at, close), close};

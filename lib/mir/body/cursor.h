@@ -18,9 +18,9 @@ typedef struct {
     Func *fn;
     const TargetTables *tables;
     const struct OperandFormat *format;
-    struct Older *older; /* NULL unless the file is read in a Dialect */
+    struct Older *older; /* nullptr unless the file is read in a Dialect */
 
-    const char *base; /* the character at `base_loc`, or NULL to place everything there */
+    const char *base; /* the character at `base_loc`, or nullptr to place everything there */
     SourceLoc base_loc;
     /* The last failure. It is reported only at the end, as a caller may know a better message. */
     const char *error_at;
@@ -151,7 +151,7 @@ static inline Number scan_digits(const char *at)
                                    : (Number){.magnitude = value, .end = end};
 }
 
-/* The end of the hexadecimal or floating-point literal at `at`, or NULL if there is neither. */
+/* The end of the hexadecimal or floating-point literal at `at`, or nullptr if there is neither. */
 const char *hex_or_float_end(const char *at);
 
 /* Each of these leaves the cursor alone, and is false if something else is there. */

@@ -65,7 +65,7 @@ const char *stack_ref_end(const Parser *p, Ref ref);
 bool parse_table_index(Parser *p, Ref ref, int32_t *index);
 bool parse_global(Parser *p, const IrGlobal **global);
 bool parse_ir_block(Parser *p, Ref ref, IrBody *body, const IrValue **block);
-/* `*value` is NULL if llc lost it in printing. */
+/* `*value` is nullptr if llc lost it in printing. */
 bool parse_ir_local(Parser *p, Ref ref, const IrValue **value);
 bool parse_ir_constant(Parser *p, Str text, const IrValue **value);
 bool parse_external_symbol(Parser *p, const Symbol **symbol);

@@ -2,11 +2,11 @@
  * llc would have said first. */
 #include "lib/mir/body/grammar.h"
 
-/* Each of these returns the end of the token at `at`, or NULL after recording a failure. */
+/* Each of these returns the end of the token at `at`, or nullptr after recording a failure. */
 static const char *name_end(Parser *p, const char *at)
 {
     Name name;
-    return scan_name(p, at, &name) ? name.end : NULL;
+    return scan_name(p, at, &name) ? name.end : nullptr;
 }
 
 static const char *block_token_end(Parser *p, const char *number)
@@ -14,7 +14,7 @@ static const char *block_token_end(Parser *p, const char *number)
     if (char_is(*number, CHAR_DIGIT))
         return skip_class(number, CHAR_NAME);
     record_failure(p, number, "expected a number after '%%bb.'");
-    return NULL;
+    return nullptr;
 }
 
 static const char *ref_end(Parser *p, Ref ref)
@@ -40,7 +40,7 @@ static const char *metadata_keyword_end(Parser *p, const char *at)
     if (word.len == 1 || char_is(at[1], CHAR_DIGIT) || find_word(word, known, COUNT_OF(known)) >= 0)
         return str_end(word);
     record_failure(p, at, "use of unknown metadata keyword '%.*s'", STR_ARG(word));
-    return NULL;
+    return nullptr;
 }
 
 static const char *token_end(Parser *p, const char *at)
@@ -52,9 +52,9 @@ static const char *token_end(Parser *p, const char *at)
     if (has_prefix(at, "bb."))
         return block_token_end(p, at + 3);
     if (has_prefix(at, "<mcsymbol "))
-        return scan_mc_symbol(p, at, &name) ? name.end : NULL;
+        return scan_mc_symbol(p, at, &name) ? name.end : nullptr;
     if (*at == '`')
-        return scan_backquoted(p, at, &name) ? name.end : NULL;
+        return scan_backquoted(p, at, &name) ? name.end : nullptr;
     if (*at == '!')
         return metadata_keyword_end(p, at);
     if (*at == '@' || *at == '&')
@@ -70,7 +70,7 @@ static const char *token_end(Parser *p, const char *at)
         record_failure(p, at, "unexpected character '%c'", *at);
     else
         record_failure(p, at, "unexpected character '\\%02X'", (uint8_t)*at);
-    return NULL;
+    return nullptr;
 }
 
 bool check_tokens(Parser *p, Str text)

@@ -16,7 +16,7 @@ Parser parser_open(BodyScope *scope, Str text, SourceLoc loc)
         .tables = &fn->st->tables,
         .format = fn->st->target->operand_format,
         .older = fn->fields->older,
-        .base = loc == NO_LOC ? NULL : text.ptr,
+        .base = loc == NO_LOC ? nullptr : text.ptr,
         .base_loc = loc == NO_LOC ? fn->loc : loc,
     };
 }
@@ -141,7 +141,7 @@ static bool parse_successor(Parser *p, Block *block)
     Block *succ;
     if (!parse_block(p, ref, &succ))
         return false;
-    Number weight = {0};
+    Number weight = {};
     if (eat_char(p, '(')) {
         if (!peek_hex(p, &weight) && !peek_integer(p, &weight))
             return fail(p, "expected an integer literal after '('");
@@ -214,7 +214,7 @@ static bool parse_bundle(Parser *p, Block *block, const char *end)
 
 static void add_inferred_successors(Parser *p, Block *block)
 {
-    BlockVec succs = {0};
+    BlockVec succs = {};
     infer_successors(block, p->successor_marks, &succs);
     VEC_FOR_EACH(succ, &succs)
         block_add_successor(block, *succ, PROBABILITY_UNKNOWN);

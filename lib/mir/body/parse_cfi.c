@@ -40,7 +40,7 @@ static const Directive *find_directive(Str word)
     for (size_t i = 0; i < COUNT_OF(directives); i++)
         if (str_equal(directives[i].word, word))
             return &directives[i];
-    return NULL;
+    return nullptr;
 }
 
 bool at_cfi(const Parser *p)
@@ -154,7 +154,7 @@ static bool copy_directive(Parser *p, Buf *text)
 
 bool parse_cfi(Parser *p, Operand *op)
 {
-    Buf text = {0};
+    Buf text = {};
     bool ok = copy_directive(p, &text);
     if (ok) {
         Cfi cfi = {str_copy(p->fn->arena, buf_view(&text))};

@@ -107,7 +107,7 @@ static bool parse_shuffle_element(Parser *p, int32_t *element)
 
 bool parse_shuffle_mask(Parser *p, Operand *op)
 {
-    VEC(int32_t) elements = {0};
+    VEC(int32_t) elements = {};
     if (!eat_char(p, '('))
         return fail(p, "expected syntax shufflemask(<integer or undef>, ...)");
     do {

@@ -334,7 +334,7 @@ bool parse_instr(Parser *p, Block *block)
     if (!check_implicit_operands(p, p->operands.len ? operands_end : p->at) ||
         !fill_operands(p, instr))
         return false;
-    instr_insert(block, NULL, instr);
+    instr_insert(block, nullptr, instr);
     if (UNLIKELY(p->older))
         older_end_instr(p, instr);
     return true;

@@ -4,8 +4,8 @@
 
 static const IrValue *find_ir_block(const Parser *p, Str name)
 {
-    const IrValue *value = name.len ? ir_find_local(p->fn->ir_body, name) : NULL;
-    return value && value->kind == IR_VALUE_BLOCK ? value : NULL;
+    const IrValue *value = name.len ? ir_find_local(p->fn->ir_body, name) : nullptr;
+    return value && value->kind == IR_VALUE_BLOCK ? value : nullptr;
 }
 
 enum {
@@ -18,7 +18,7 @@ enum {
  * stretch that names a block and is followed by one of `followers`. */
 static const IrValue *find_odd_ir_block(const Parser *p, const char *name, const char *followers)
 {
-    const IrValue *longest = NULL;
+    const IrValue *longest = nullptr;
     unsigned guesses = 0;
     for (const char *end = name; *end != '\n' && guesses < MAX_NAME_GUESSES; end++) {
         if (!*end || !strchr(followers, *end))
@@ -144,7 +144,7 @@ static Str scan_label_name(const Parser *p, const char *at)
     if (*at != '.')
         return str_between(at, at);
     const char *end = skip_class(++at, CHAR_NAME);
-    const IrValue *odd = has_prefix(end, ":\n") ? NULL : find_odd_ir_block(p, at, ": ");
+    const IrValue *odd = has_prefix(end, ":\n") ? nullptr : find_odd_ir_block(p, at, ": ");
     return odd ? (Str){at, odd->name.len} : str_between(at, end);
 }
 

@@ -72,7 +72,7 @@ static bool parse_sync_scope(Parser *p, MemOperand *mem)
         return fail(p, "expected string constant");
     if (!scan_quoted(p, p->at, &name))
         return false;
-    mem->sync_scope = name.text.len ? intern_symbol(p, name.text) : NULL;
+    mem->sync_scope = name.text.len ? intern_symbol(p, name.text) : nullptr;
     advance(p, name.end);
     return eat_char(p, ')') || fail(p, "expected ')' in syncscope");
 }
@@ -258,7 +258,7 @@ static bool parse_attribute(Parser *p, MemOperand *mem)
 
 bool parse_mem_operand(Parser *p, MemOperand *mem)
 {
-    *mem = (MemOperand){0};
+    *mem = (MemOperand){};
     if (!expect_char(p, '(') || !parse_flags_and_operation(p, mem) ||
         (*p->at != '(' && !parse_atomicity(p, mem)) || !parse_size(p, &mem->type) ||
         !parse_address(p, mem))

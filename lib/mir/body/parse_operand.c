@@ -185,7 +185,7 @@ static bool parse_debug_instr_ref(Parser *p, Operand *op)
 static bool parse_target_flag(Parser *p, bool is_first, uint32_t *flags)
 {
     Str name = peek_word(p);
-    const NamedValue *flag = is_first ? find_named_value(p->tables->direct_flags, name) : NULL;
+    const NamedValue *flag = is_first ? find_named_value(p->tables->direct_flags, name) : nullptr;
     if (!flag && !(flag = find_named_value(p->tables->bit_flags, name))) {
         if (has_prefix(p->at, "<unknown"))
             return fail(

@@ -35,7 +35,7 @@ bool parse_block(Parser *p, Ref ref, Block **block)
         return false;
     *block = p->fn->blocks.data[position];
     if (*id.end == '.') {
-        Str name = (*block)->ir_block ? (*block)->ir_block->name : (Str){0};
+        Str name = (*block)->ir_block ? (*block)->ir_block->name : (Str){};
         Str written = scan_suffix(p, id.end, name);
         if (written.len && !str_equal(written, name))
             return fail(p, "the name of machine basic block #%u isn't '%.*s'",
@@ -52,7 +52,7 @@ const char *stack_ref_end(const Parser *p, Ref ref)
     int32_t index;
     bool is_known = scope_find(p->scope, SLOT_STACK, (uint32_t)id.magnitude, &index);
     Str written =
-        scan_suffix(p, id.end, is_known ? frame_object(&p->fn->frame, index)->name : (Str){0});
+        scan_suffix(p, id.end, is_known ? frame_object(&p->fn->frame, index)->name : (Str){});
     return written.ptr + written.len;
 }
 
@@ -144,7 +144,7 @@ bool parse_ir_local(Parser *p, Ref ref, const IrValue **value)
 {
     if (UNLIKELY(has_prefix(ref.key, "<badref>"))) {
         warn_of_loss(p, "which IR value this is");
-        *value = NULL;
+        *value = nullptr;
         advance(p, ref.key + strlen("<badref>"));
         return true;
     }
@@ -164,7 +164,7 @@ static bool fail_in_module(Parser *p, Str text, IrError error)
 
 bool parse_ir_constant(Parser *p, Str text, const IrValue **value)
 {
-    IrError error = {0};
+    IrError error = {};
     *value = ir_parse_constant(p->fn->ir_body, text, &error);
     return *value || fail_in_module(p, text, error);
 }
@@ -220,7 +220,7 @@ bool parse_metadata(Parser *p, const Metadata **node)
     if (!p->known_line_end || p->known_line_end < p->at)
         p->known_line_end = line_end(p, p->at);
     Str line = str_between(p->at, p->known_line_end), rest = line;
-    IrError error = {0};
+    IrError error = {};
     if (!(*node = md_parse(p->fn->ir_body, &rest, &error)))
         return fail_in_module(p, line, error);
     Str written = {line.ptr, line.len - rest.len};
@@ -235,5 +235,5 @@ const NamedValue *find_named_value(NamedValues values, Str name)
     for (uint32_t i = 0; i < values.len; i++)
         if (str_equal(values.data[i].name, name))
             return &values.data[i];
-    return NULL;
+    return nullptr;
 }

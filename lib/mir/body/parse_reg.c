@@ -33,7 +33,7 @@ static inline bool match_flag(const char *at, const char *word, unsigned bits, F
 
 static inline FlagWord flag_at(const char *at)
 {
-    FlagWord flag = {0};
+    FlagWord flag = {};
     (void)(*at >= 'd' &&
            (match_flag(at, "implicit", FLAG_IMPLICIT, &flag) ||
             match_flag(at, "renamable", FLAG_RENAMABLE, &flag) ||

@@ -103,7 +103,7 @@ bool parse_machine_metadata(BodyScope *scope, const Snippet *entries, uint32_t c
         return true;
     /* The module keeps the texts, which the YAML reader need not. */
     Snippet *kept = ARENA_ARRAY(fn->arena, Snippet, count);
-    IrError error = {0};
+    IrError error = {};
     for (uint32_t i = 0; i < count; i++) {
         kept[i] = (Snippet){str_copy(fn->arena, entries[i].text), entries[i].loc};
         if (!md_define_local(fn->ir_body, kept[i].text, &error))

@@ -11,7 +11,7 @@ typedef struct {
     /* llc reads no stand-in for an implicit operand that the opcode declares. Under `minimal`,
      * those are put back that loading replaces again; under `upgrades`, all of them. */
     bool upgrades;
-    struct Older *older; /* the dialect to print in, or NULL for LLVM 22's */
+    struct Older *older; /* the dialect to print in, or nullptr for LLVM 22's */
     uint32_t indent;     /* of block labels */
 } BodyStyle;
 

@@ -188,7 +188,7 @@ static Operand *find_implicit(const Instr *instr, Reg reg, bool is_def)
     FOR_EACH_OPERAND(op, instr)
         if (op->is_implicit && op->reg == reg && op->is_def == is_def)
             return op;
-    return NULL;
+    return nullptr;
 }
 
 /* `instr`, or a copy in which the declared register has taken the place of its stand-in. */

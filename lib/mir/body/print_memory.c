@@ -46,7 +46,7 @@ static void write_order(Buf *out, AtomicOrder order)
 static void write_pointer(const Printer *w, const MemOperand *mem)
 {
     const MapValue *written =
-        UNLIKELY(w->older) ? int_map_find(&w->older->pointer_texts, (uintptr_t)mem) : NULL;
+        UNLIKELY(w->older) ? int_map_find(&w->older->pointer_texts, (uintptr_t)mem) : nullptr;
     if (written)
         buf_str(w->out, *(const Str *)written->constant);
     else
@@ -185,8 +185,8 @@ StrVec machine_metadata_entries(const Func *fn)
         FOR_EACH_INSTR(instr, block)
             offer_other_nodes(fn, instr);
 
-    StrVec entries = {0};
-    Buf text = {0};
+    StrVec entries = {};
+    Buf text = {};
     for (uint32_t i = 0; i < md_num_listed(fn->ir_body); i++) {
         text.len = 0;
         md_print_listed(&text, fn->ir_body, i);

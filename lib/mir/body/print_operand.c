@@ -139,7 +139,7 @@ COLD static bool would_lose_class(const Func *fn, const Operand *op)
 void write_reg_operand(const Printer *w, const Operand *op, RegContext context)
 {
     Buf *out = w->out;
-    const VirtualReg *info = reg_is_virtual(op->reg) ? vreg_info(w->fn, op->reg) : NULL;
+    const VirtualReg *info = reg_is_virtual(op->reg) ? vreg_info(w->fn, op->reg) : nullptr;
     write_reg_flags(out, op, context.leads);
     if (UNLIKELY(op->is_debug) && w->older && w->older->wrote_debug_use)
         buf_text(out, "debug-use ");
@@ -211,7 +211,7 @@ void write_target_flags(const Printer *w, const Operand *op)
         direct &= ~bits.data[i].value;
     buf_text(w->out, "target-flags(");
     const MapValue *written =
-        UNLIKELY(w->older) ? int_map_find(&w->older->flag_texts, op->target_flags) : NULL;
+        UNLIKELY(w->older) ? int_map_find(&w->older->flag_texts, op->target_flags) : nullptr;
     if (written) {
         buf_printf(w->out, "%.*s) ", STR_ARG(*(const Str *)written->constant));
         return;

@@ -8,7 +8,7 @@ typedef struct {
     Buf *out;
     const Func *fn;
     const TargetTables *tables;
-    struct Older *older;  /* the dialect to print in, or NULL */
+    struct Older *older;  /* the dialect to print in, or nullptr */
     const Str *spellings; /* optional, by position: text that stands for the operand */
     bool is_dump;         /* the debugging form rather than MIR */
     bool written_numbers; /* virtual registers keep the numbers that the input gave them */

@@ -26,7 +26,7 @@ void number_map_add(Arena *arena, NumberMap *map, uint32_t number, uint32_t valu
     map->count++;
     if (number >= dense->len) {
         if (number >= DENSE_FLOOR + (uint64_t)map->count * DENSE_FACTOR) {
-            int_map_insert(arena, &map->sparse, number, NULL)->number = value;
+            int_map_insert(arena, &map->sparse, number, nullptr)->number = value;
             return;
         }
         VEC_RESERVE(arena, dense, number + 1);
@@ -54,7 +54,7 @@ bool scope_find(const BodyScope *scope, SlotKind kind, uint32_t number, int32_t 
 static Reg create_undeclared(BodyScope *scope, SourceLoc loc)
 {
     VEC_PUSH(scope->fn->arena, &scope->origins, (VRegOrigin){.first_mention = loc});
-    return vreg_create(scope->fn, NULL);
+    return vreg_create(scope->fn, nullptr);
 }
 
 Reg scope_new_vreg(BodyScope *scope, uint32_t number, SourceLoc loc)
@@ -90,7 +90,7 @@ bool find_class_or_bank(const Func *fn, Str name, ClassOrBank *found)
     if (found->rc || str_is(name, "_"))
         return true;
     found->bank = name_index_find(st->tables.bank_names, name);
-    return found->bank != NULL;
+    return found->bank != nullptr;
 }
 
 bool scope_declare_vreg(BodyScope *scope, Reg reg, Str name)
@@ -131,7 +131,7 @@ COLD static Str describe_bad_vreg(const Func *fn, const VirtualReg *info)
 bool scope_check_vregs(const BodyScope *scope)
 {
     const Func *fn = scope->fn;
-    VEC(Complaint) complaints = {0};
+    VEC(Complaint) complaints = {};
     for (uint32_t i = 0; i < scope->origins.len; i++) {
         const VirtualReg *info = &fn->vregs.data[i];
         VRegOrigin origin = scope->origins.data[i];

@@ -6,7 +6,7 @@
 #include "lib/ir/vreg.h"
 #include "lib/support/map.h"
 
-/* From a written number to a value that is not 0. Starts as {0}. */
+/* From a written number to a value that is not 0. Starts as {}. */
 typedef struct {
     U32Vec dense;  /* numbers that are small beside the count of entries */
     IntMap sparse; /* all others */
@@ -81,7 +81,7 @@ static inline bool scope_vreg_is_declared(const BodyScope *scope, Reg reg)
     return scope->origins.data[vreg_index(reg)].is_declared;
 }
 
-/* What `name` means after a register's colon. Both are NULL for "_". */
+/* What `name` means after a register's colon. Both are nullptr for "_". */
 typedef struct {
     const RegClass *rc;
     const RegBank *bank;

@@ -9,7 +9,7 @@ const Str instr_flag_words[] = {
     STR_INIT("noconvergent"), STR_INIT("nneg"),          STR_INIT("disjoint"),
     STR_INIT("nusw"),         STR_INIT("samesign"),      STR_INIT("inbounds"),
 };
-_Static_assert(INSTR_IN_BOUNDS == 1 << (NUM_INSTR_FLAG_WORDS - 1), "the last flag that has a word");
+static_assert(INSTR_IN_BOUNDS == 1 << (NUM_INSTR_FLAG_WORDS - 1), "the last flag that has a word");
 
 const Str atomic_order_words[] = {
     [ORDER_UNORDERED] = STR_INIT("unordered"),

@@ -28,7 +28,7 @@ static void spill_variables(Func *fn, DocVariable *debug, int32_t index)
         if (is_first)
             continue;
         Block *entry = fn->blocks.data[0];
-        Instr *instr = instr_build(entry, block_first_non_phi(entry), OP_DBG_VALUE, NULL);
+        Instr *instr = instr_build(entry, block_first_non_phi(entry), OP_DBG_VALUE, nullptr);
         instr_add_operand(instr, (Operand){.kind = OPERAND_FRAME_INDEX, .index = index});
         instr_add_operand(instr, imm_operand(0));
         instr_add_operand(instr, metadata_operand(nodes[0]));

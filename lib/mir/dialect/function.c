@@ -31,7 +31,7 @@ static uint32_t call_frame_size_after(const DialectHooks *hooks, const Block *bl
 /* A call sequence may span blocks, each of which now says how large the open frame is. */
 static void spread_call_frames(Func *fn, const DialectHooks *hooks)
 {
-    BlockVec pending = {0};
+    BlockVec pending = {};
     FOR_EACH_BLOCK(block, fn)
         VEC_PUSH(fn->arena, &pending, block);
     while (pending.len) {
@@ -56,7 +56,7 @@ void older_take_address(const Older *older, Block *block)
  */
 static void tell_taken_addresses_apart(Func *fn)
 {
-    IntMap claimed = {0};
+    IntMap claimed = {};
     FOR_EACH_BLOCK(block, fn) {
         if (!block->is_address_taken || block->ir_address_taken || !block->ir_block ||
             !ir_block_has_address_taken(fn->ir_body, block->ir_block))
@@ -64,7 +64,7 @@ static void tell_taken_addresses_apart(Func *fn)
         bool is_first;
         int_map_insert(fn->arena, &claimed, (uintptr_t)block->ir_block, &is_first);
         block->is_address_taken = !is_first;
-        block->ir_address_taken = is_first ? block->ir_block : NULL;
+        block->ir_address_taken = is_first ? block->ir_block : nullptr;
     }
 }
 
@@ -96,7 +96,7 @@ static void narrow_classes(Func *fn, Older *older)
         FOR_EACH_REF(op, fn, reg) {
             const Instr *instr = operand_instr(op);
             if (rc && op->position < instr->desc->num_operands && !op->is_debug &&
-                class_fit(fn, rc, op->subreg, operand_required_class(op), NULL) != CLASS_FITS)
+                class_fit(fn, rc, op->subreg, operand_required_class(op), nullptr) != CLASS_FITS)
                 rc = operand_narrow_class(op, rc);
         }
         if (rc && rc != written && rc->is_allocatable) {
@@ -113,7 +113,7 @@ static void drop_unreadable_hints(Func *fn)
         FOR_EACH_INSTR(instr, block) {
             instr->flags &= ~(uint32_t)INSTR_NO_MERGE;
             if (instr->extra->mmra)
-                instr_edit_extra(instr)->mmra = NULL;
+                instr_edit_extra(instr)->mmra = nullptr;
         }
     }
 }

@@ -17,13 +17,13 @@ static Str commented_name(Str text)
 {
     const char *colon = memchr(text.ptr, ':', text.len);
     if (!colon)
-        return (Str){0};
+        return (Str){};
     return str_between(colon + 1, MIN(skip_class(colon + 1, CHAR_REG), str_end(text)));
 }
 
 static const OlderClass *class_at(OlderClasses classes, uint32_t data)
 {
-    return data <= classes.len ? &classes.data[data - 1] : NULL;
+    return data <= classes.len ? &classes.data[data - 1] : nullptr;
 }
 
 static const RegClass *class_called(const Parser *p, Str name)
@@ -32,7 +32,7 @@ static const RegClass *class_called(const Parser *p, Str name)
     for (size_t at = 0; at < name.len; at++)
         lower[at] = (char)tolower((uint8_t)lower[at]);
     ClassOrBank found;
-    return find_class_or_bank(p->fn, (Str){lower, name.len}, &found) ? found.rc : NULL;
+    return find_class_or_bank(p->fn, (Str){lower, name.len}, &found) ? found.rc : nullptr;
 }
 
 /* The row of a release in which the number has the name that the comment gives it. */
@@ -43,7 +43,7 @@ static const OlderClass *class_confirmed_by(const Older *older, uint32_t data, S
     for (size_t at = 0; at < COUNT_OF(rows); at++)
         if (rows[at] && str_equal(rows[at]->name, comment))
             return rows[at];
-    return NULL;
+    return nullptr;
 }
 
 /* In order of trust: a comment, the release's table, and the class of the register itself. */
@@ -57,7 +57,7 @@ static bool translate_class(Parser *p, uint32_t head, uint32_t *data)
         (!row || (*data <= p->tables->num_classes &&
                   str_equal(p->tables->classes[*data - 1].llvm_name, comment))))
         return true;
-    const RegClass *rc = !row && comment.len ? class_called(p, comment) : NULL;
+    const RegClass *rc = !row && comment.len ? class_called(p, comment) : nullptr;
     if (!row && !rc && release >= RELEASE_14) {
         row = class_at(release == RELEASE_14 ? older->hooks->classes_14 : older->hooks->classes_19,
                        *data);

@@ -50,9 +50,8 @@ static const struct {
 /* Up to LLVM 9 a function's alignment is a logarithm. */
 static const YamlField log_alignment = YAML_FIELD(Document, alignment, "alignment", yaml_u64, );
 
-static bool never(const void *record)
+static bool never(const void *)
 {
-    (void)record;
     return false;
 }
 
@@ -117,7 +116,7 @@ static YamlString *dropped_value(const Older *older, const Document *doc)
     const YamlField *field = older->hooks->dropped_key;
     return field && older_until(older, RELEASE_9)
                ? (YamlString *)(void *)((char *)doc->info + field->offset)
-               : NULL;
+               : nullptr;
 }
 
 bool older_read_keys(Func *fn, const Older *older, Str text, Document *doc)

@@ -22,7 +22,7 @@ void mir_cache_forget_dialect(MirCache *cache)
 {
     cache->evidence = EVIDENCE_NONE;
     if (cache->older)
-        cache->older->opcodes = (StrMap){0};
+        cache->older->opcodes = (StrMap){};
 }
 
 void older_cache_free(MirCache *cache)
@@ -35,7 +35,7 @@ void older_cache_free(MirCache *cache)
 static const Regex *regex_of(MirCache *cache, const RenameRule *rule)
 {
     OlderCache *known = open_cache(cache);
-    MapValue *entry = int_map_insert(&cache->arena, &known->regexes, (uintptr_t)rule, NULL);
+    MapValue *entry = int_map_insert(&cache->arena, &known->regexes, (uintptr_t)rule, nullptr);
     if (!entry->pointer) {
         entry->pointer = regex_compile("upgrade", str_of(rule->pattern));
         VEC_PUSH(&cache->arena, &known->compiled, (Regex *)entry->pointer);
@@ -45,7 +45,7 @@ static const Regex *regex_of(MirCache *cache, const RenameRule *rule)
 
 static Str apply_rules(const Older *older, RenameRules rules, Str name, bool only_reused)
 {
-    Buf text = {0};
+    Buf text = {};
     for (const RenameRule *rule = rules.data; rule != rules.data + rules.len; rule++) {
         if (!older_until(older, rule->until) || (only_reused && !rule->is_reused))
             continue;
@@ -63,13 +63,13 @@ const InstrDesc *older_find_opcode(Older *older, const TargetTables *tables, Str
     older->current.name = name;
     older->operand_is_translated = false; /* only those after the opcode keep their spelling */
     if (!name.len)
-        return NULL;
+        return nullptr;
     StrMap *known = &open_cache(older->cache)->opcodes;
     MapValue *entry = str_map_find(known, name);
     if (entry)
         return entry->constant;
     Arena *arena = &older->cache->arena;
-    entry = str_map_insert(arena, known, str_copy(arena, name), NULL);
+    entry = str_map_insert(arena, known, str_copy(arena, name), nullptr);
     const InstrDesc *namesake = name_index_find(tables->instr_names, name);
     const InstrDesc *desc = name_index_find(
         tables->instr_names, apply_rules(older, older->hooks->opcode_rules, name, namesake));
@@ -94,21 +94,21 @@ static Str new_name(const Older *older, RenamedRows rows, Str old_text)
             return str_of(row->new_name);
         }
     }
-    return (Str){0};
+    return (Str){};
 }
 
 const RegDesc *older_find_reg(Older *older, const TargetTables *tables, Str name)
 {
     name = new_name(older, older->hooks->regs, name);
     older->operand_is_translated = true;
-    return name.len ? name_index_find(tables->reg_names, name) : NULL;
+    return name.len ? name_index_find(tables->reg_names, name) : nullptr;
 }
 
 const RegMask *older_find_mask(Older *older, const TargetTables *tables, Str name)
 {
     name = new_name(older, older->hooks->masks, name);
     older->operand_is_translated |= name.len != 0;
-    return name.len ? name_index_find(tables->mask_names, name) : NULL;
+    return name.len ? name_index_find(tables->mask_names, name) : nullptr;
 }
 
 bool older_has_custom_memory(const Older *older, Str name)
@@ -122,7 +122,7 @@ const RegClass *older_find_class(const Older *older, const TargetTables *tables,
     if (renamed.len)
         return name_index_find(tables->class_names, renamed);
     if (!older_until(older, RELEASE_19))
-        return NULL;
+        return nullptr;
     OlderClasses classes =
         older_until(older, RELEASE_14) ? older->hooks->classes_14 : older->hooks->classes_19;
     for (const OlderClass *row = classes.data; row != classes.data + classes.len; row++) {
@@ -133,7 +133,7 @@ const RegClass *older_find_class(const Older *older, const TargetTables *tables,
             return &tables->classes[row->successor - 1];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 bool older_find_target_flags(Parser *p, Str written, uint32_t *flags)
@@ -142,7 +142,7 @@ bool older_find_target_flags(Parser *p, Str written, uint32_t *flags)
     if (!name.len)
         return false;
     *flags = find_named_value(p->tables->direct_flags, name)->value;
-    int_map_insert(p->fn->arena, &p->older->flag_texts, *flags, NULL)->constant =
+    int_map_insert(p->fn->arena, &p->older->flag_texts, *flags, nullptr)->constant =
         arena_copy(p->fn->arena, &written, sizeof written);
     return true;
 }

@@ -61,7 +61,7 @@ const YamlType *older_format(const MirFile *file);
 bool older_read_keys(Func *fn, const Older *older, Str text, Document *doc);
 void older_write_keys(const Older *older, const Document *loaded, Document *doc);
 
-/* names.c. Each is NULL or false if the release has no such thing either. */
+/* names.c. Each is nullptr or false if the release has no such thing either. */
 const InstrDesc *older_find_opcode(Older *older, const TargetTables *tables, Str name);
 Str older_opcode_name(Older *older, const InstrDesc *desc);
 const RegDesc *older_find_reg(Older *older, const TargetTables *tables, Str name);

@@ -123,7 +123,7 @@ static bool rearrange(Parser *p, const Layout *layout, uint32_t count, const cha
  * is not, or one operand too many would make any file an old one. */
 static bool translate_layout(Parser *p, const char *start)
 {
-    Layout layout = {0};
+    Layout layout = {};
     if (!older_layout(p->older, p->desc, &layout))
         return true;
     uint32_t count = 0, expected = (uint32_t)strlen(layout.operands);
@@ -193,13 +193,13 @@ static bool translate_instr_ref(Parser *p, const char *start)
     older_note(p->older, EVIDENCE_SURPLUS);
     p->older->current.all_operands =
         str_between(older_operand_text(p, 0).ptr, str_end(older_operand_text(p, 3)));
-    Buf old = {0};
+    Buf old = {};
     md_print(&old, p->fn->ir_body, ops[3].metadata);
     Str rest = str_drop(buf_view(&old), strlen("!DIExpression("));
     Str text = str_format(p->fn->arena, "!DIExpression(DW_OP_LLVM_arg, 0%s%.*s",
                           rest.len > 1 ? ", " : "", STR_ARG(rest));
     buf_free(&old);
-    IrError error = {0};
+    IrError error = {};
     Operand ref = {
         .kind = OPERAND_DEBUG_INSTR_REF, .index = (int32_t)ops[0].imm, .imm = ops[1].imm};
     ops[0] = ops[2];
@@ -227,7 +227,7 @@ void older_keep_pointer(Parser *p, const char *start)
 {
     Older *older = p->older;
     while (older->mem_pointer_texts.len < p->mems.len)
-        VEC_PUSH(p->fn->arena, &older->mem_pointer_texts, (Str){0});
+        VEC_PUSH(p->fn->arena, &older->mem_pointer_texts, (Str){});
     VEC_LAST(&older->mem_pointer_texts) = str_trim(str_between(start, p->at));
 }
 
@@ -248,9 +248,9 @@ void older_end_instr(Parser *p, const Instr *instr)
     for (uint32_t at = 0; at < older->mem_pointer_texts.len; at++)
         if (older->mem_pointer_texts.data[at].len)
             int_map_insert(arena, &older->pointer_texts, (uintptr_t)&instr->extra->mems.data[at],
-                           NULL)
+                           nullptr)
                 ->constant = arena_copy(arena, &older->mem_pointer_texts.data[at], sizeof(Str));
     older->mem_pointer_texts.len = 0;
-    older->current = (WrittenInstr){0};
+    older->current = (WrittenInstr){};
     older->operand_texts.len = 0;
 }

@@ -29,7 +29,7 @@ static void push_copy(StandIn *old, const WrittenInstr *written, const Operand *
     if (operand_is_use(op) && op->tied - 1 == desc_tied_to(desc, op->position) &&
         op->position != old->instr->num_ops)
         copy.tied = 0;
-    Str spelling = {0};
+    Str spelling = {};
     VEC_FOR_EACH(spelt, &written->spelt)
         if (is_unchanged(op, &spelt->value))
             spelling = spelt->text;
@@ -58,9 +58,9 @@ static void push_explicit(StandIn *old, const WrittenInstr *written, const Layou
         if (*slot >= 'a')
             push_copy(old, written, &instr->ops[*slot - 'a']);
         else if (char_is(*slot, CHAR_DIGIT))
-            push(old, imm_operand(instr->ops[layout->packed].imm >> (*slot - '0') & 1), (Str){0});
+            push(old, imm_operand(instr->ops[layout->packed].imm >> (*slot - '0') & 1), (Str){});
         else
-            push(old, imm_operand(0), (Str){0});
+            push(old, imm_operand(0), (Str){});
     }
 }
 
@@ -89,13 +89,13 @@ void older_write_instr(const Printer *w, const Instr *instr)
 {
     Older *older = w->older;
     Arena *arena = w->fn->arena;
-    WrittenInstr written = {0};
+    WrittenInstr written = {};
     if (instr->id < older->instrs.len && older->instrs.data[instr->id].opcode == instr->opcode)
         written = older->instrs.data[instr->id];
     InstrDesc desc = *instr->desc;
     desc.name = written.name.len ? written.name : older_opcode_name(older, instr->desc);
 
-    Layout layout = {0};
+    Layout layout = {};
     bool is_rearranged = !written.has_newest_layout && older_layout(older, instr->desc, &layout) &&
                          fits(&layout, instr);
     if (!is_rearranged && !written.all_operands.len && !written.spelt.len &&

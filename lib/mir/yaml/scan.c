@@ -112,7 +112,7 @@ static inline bool key_is_at(const char *at, Str key)
     return memcmp(at + last, key.ptr + last, 4) == 0;
 }
 
-/* Takes a key and its colon. NULL if it is unknown or repeated. */
+/* Takes a key and its colon. nullptr if it is unknown or repeated. */
 static inline const YamlField *scan_key(YamlScanner *scanner, YamlProgress *progress)
 {
     const YamlType *type = progress->type;
@@ -123,14 +123,14 @@ static inline const YamlField *scan_key(YamlScanner *scanner, YamlProgress *prog
         if (!key_is_at(scanner->at, field->key))
             continue;
         if (progress->seen >> at & 1)
-            return NULL;
+            return nullptr;
         progress->seen |= UINT64_C(1) << at;
         progress->expected = at + 1;
         yaml_mark_present(field, progress->record, true);
         scanner->at += field->key.len + 1;
         return field;
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool record_is_sound(const YamlProgress *progress)

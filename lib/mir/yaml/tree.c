@@ -75,7 +75,7 @@ const YamlNode *yaml_find_child(const YamlNode *mapping, Str key)
     VEC_FOR_EACH(child, &mapping->children)
         if (str_equal(child->key.text, key))
             return child;
-    return NULL;
+    return nullptr;
 }
 
 bool yaml_add_child(Arena *arena, Diag *diag, YamlNode *mapping, const YamlNode *child)

@@ -27,7 +27,7 @@ typedef struct YamlNode {
  * that is only the first entry, so that the caller can go on without libyaml. */
 bool yaml_parse_start(Arena *arena, Diag *diag, Str *text, YamlNode *node);
 
-/* The child of `mapping` that has this key, or NULL. */
+/* The child of `mapping` that has this key, or nullptr. */
 const YamlNode *yaml_find_child(const YamlNode *mapping, Str key);
 /* Adds `child` to `mapping`, or reports that its key is repeated or is one too many. */
 bool yaml_add_child(Arena *arena, Diag *diag, YamlNode *mapping, const YamlNode *child);

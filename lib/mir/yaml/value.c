@@ -3,6 +3,8 @@
 
 #include "lib/support/bits.h"
 
+#include <stdckdint.h>
+
 const YamlType yaml_bool = {.kind = YAML_KIND_BOOL, .size = 1};
 const YamlType yaml_u16 = {.kind = YAML_KIND_UNSIGNED, .size = 2};
 const YamlType yaml_u32 = {.kind = YAML_KIND_UNSIGNED, .size = 4};
@@ -72,8 +74,7 @@ static bool parse_unsigned(Str text, uint64_t *number)
     for (size_t at = 0; at < text.len; at++) {
         unsigned c = (uint8_t)text.ptr[at];
         unsigned digit = c <= '9' ? c - '0' : c >= 'A' ? (c | ' ') - 'a' + 10 : base;
-        if (digit >= base || __builtin_mul_overflow(sum, base, &sum) ||
-            __builtin_add_overflow(sum, digit, &sum))
+        if (digit >= base || ckd_mul(&sum, sum, base) || ckd_add(&sum, sum, digit))
             return false;
     }
     *number = sum;
@@ -90,7 +91,7 @@ static const char *parse_integer(const YamlType *type, Str text, uint64_t *numbe
         *number = -*number;
     unsigned bits = number_size(type) * 8;
     bool fits = is_signed ? fits_signed((int64_t)*number, bits) : fits_unsigned(*number, bits);
-    return fits ? NULL : "out of range number";
+    return fits ? nullptr : "out of range number";
 }
 
 static const char *parse_alignment(const YamlType *type, Str text, uint64_t *number)
@@ -98,8 +99,8 @@ static const char *parse_alignment(const YamlType *type, Str text, uint64_t *num
     if (!str_to_u64(text, number))
         return "invalid number";
     if (type->kind == YAML_KIND_ALIGN)
-        return is_power_of_two(*number) ? NULL : "must be a power of two";
-    return !*number || is_power_of_two(*number) ? NULL : "must be 0 or a power of two";
+        return is_power_of_two(*number) ? nullptr : "must be a power of two";
+    return !*number || is_power_of_two(*number) ? nullptr : "must be 0 or a power of two";
 }
 
 static bool find_name(const Str *names, uint32_t count, Str text, uint64_t *position)
@@ -121,11 +122,11 @@ static const char *parse_bool(Str text, uint64_t *number)
 #undef PAIR
     *number = 0;
     if (str_is(text, "false")) /* most of a document's lines */
-        return NULL;
+        return nullptr;
     if (!find_name(spellings, COUNT_OF(spellings), text, number))
         return "invalid boolean";
     *number %= 2;
-    return NULL;
+    return nullptr;
 }
 
 static const char *parse_number(const YamlType *type, Str text, uint64_t *number)
@@ -137,7 +138,7 @@ static const char *parse_number(const YamlType *type, Str text, uint64_t *number
     case YAML_KIND_MAYBE_ALIGN:
         return parse_alignment(type, text, number);
     case YAML_KIND_ENUM:
-        return find_name(type->names, type->count, text, number) ? NULL
+        return find_name(type->names, type->count, text, number) ? nullptr
                                                                  : "unknown enumerated scalar";
     default:
         return parse_integer(type, text, number);
@@ -148,7 +149,7 @@ const char *yaml_store_scalar(const YamlType *type, void *value, YamlString scal
 {
     if (type->kind == YAML_KIND_STRING || type->kind == YAML_KIND_LITERAL) {
         *(YamlString *)value = scalar;
-        return type->check ? type->check(value) : NULL;
+        return type->check ? type->check(value) : nullptr;
     }
     uint64_t number;
     const char *complaint = parse_number(type, scalar.text, &number);
@@ -157,7 +158,7 @@ const char *yaml_store_scalar(const YamlType *type, void *value, YamlString scal
     store_number(type, value, number);
     if (type->kind == YAML_KIND_ID)
         ((YamlId *)value)->loc = scalar.loc;
-    return NULL;
+    return nullptr;
 }
 
 void yaml_reset_field(const YamlField *field, void *record)

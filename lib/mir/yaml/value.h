@@ -24,7 +24,7 @@ static inline bool yaml_is_scalar(const YamlType *type)
     return type->kind < YAML_KIND_RECORD;
 }
 
-/* Converts and stores a scalar. Returns llc's complaint, or NULL. */
+/* Converts and stores a scalar. Returns llc's complaint, or nullptr. */
 const char *yaml_store_scalar(const YamlType *type, void *value, YamlString scalar);
 
 static inline bool yaml_field_applies(const YamlField *field, const void *record)

@@ -44,7 +44,7 @@ static void widen_class(Coalescer *co, LiveInterval *interval)
         return;
     vreg_set_class(co->fn, interval->reg, rc);
     if (!class_tracks_lanes(co->fn, rc))
-        interval->subranges = NULL;
+        interval->subranges = nullptr;
 }
 
 void widen_narrowed_classes(Coalescer *co)

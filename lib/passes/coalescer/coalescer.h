@@ -17,7 +17,7 @@ typedef VEC(DebugUse) DebugUses;
 /* What is known of a virtual register. A join may leave a register under another's number, and its
  * state with it: see rewrite.c. */
 typedef struct {
-    DebugUses *debug_uses; /* those that named it at the start, in order; or NULL */
+    DebugUses *debug_uses; /* those that named it at the start, in order; or nullptr */
     uint32_t home;         /* the index that it must have at the end */
     uint32_t copy_refs;    /* operands of copy-like instructions that name it */
     uint32_t rivals;       /* for order.c */
@@ -95,7 +95,7 @@ bool remove_undefined_copy(Coalescer *co, Instr *copy, Move move);
 void remove_identity_copy(Coalescer *co, Instr *copy, Reg vreg);
 
 /* remat.c */
-/* The instruction that computes what `copy` reads, or NULL. */
+/* The instruction that computes what `copy` reads, or nullptr. */
 Instr *copied_def(Coalescer *co, const CopyPair *pair, const Instr *copy);
 bool rematerialize(Coalescer *co, const CopyPair *pair, Instr *copy, const Instr *def);
 /* Whether all that `instr` reads holds the same values at `slot`. */
@@ -112,7 +112,7 @@ void track_registers(Coalescer *co);
 /* Leaves live ranges to the caller. */
 void erase_instr(Coalescer *co, Instr *instr);
 void split_register(Coalescer *co, LiveInterval *interval);
-/* Shrinks the interval, and splits it if it falls apart. `dead` may be NULL. */
+/* Shrinks the interval, and splits it if it falls apart. `dead` may be nullptr. */
 void shrink_and_split(Coalescer *co, LiveInterval *interval, InstrVec *dead);
 
 /* mend.c: makes the code and its intervals pass the verifier. */

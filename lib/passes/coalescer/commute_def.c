@@ -182,7 +182,7 @@ bool remove_by_commuting(Coalescer *co, StuckCopy copy)
 {
     Func *fn = co->fn;
     const LiveValue *computed = range_value_at(&copy.source->range, copy.slot + SLOT_EARLY);
-    Instr *def = computed ? slot_instr(co->slots, computed->def) : NULL;
+    Instr *def = computed ? slot_instr(co->slots, computed->def) : nullptr;
     CommutePair swap;
     if (!find_swap(co, copy, def, &swap) || may_feed_phi(co, &copy.source->range, computed) ||
         dest_is_occupied(copy, computed) || is_updated_in_place(co, copy.source, computed) ||
@@ -198,6 +198,6 @@ bool remove_by_commuting(Coalescer *co, StuckCopy copy)
     interval_remove_def(copy.source, computed->def);
     erase_instr(co, copy.instr);
     if (is_overlong)
-        shrink_and_split(co, copy.dest, NULL);
+        shrink_and_split(co, copy.dest, nullptr);
     return true;
 }

@@ -13,7 +13,7 @@ static CopyOutcome keep(const Coalescer *co, const Instr *copy)
 static const char *part_text(const Func *fn, RegPart part)
 {
     const char *text = reg_text(fn, part.reg, part.index);
-    const RegClass *rc = reg_is_virtual(part.reg) ? vreg_class(fn, part.reg) : NULL;
+    const RegClass *rc = reg_is_virtual(part.reg) ? vreg_class(fn, part.reg) : nullptr;
     return rc ? str_format(fn->arena, "%s:%.*s", text, STR_ARG(rc->name)).ptr : text;
 }
 

@@ -75,7 +75,7 @@ static void leave_kill(Coalescer *co, Instr *instr)
             instr_remove_operand(instr, at);
     }
     instr_set_opcode(instr, OP_KILL);
-    instr_edit_extra(instr)->mems = (MemOperands){0};
+    instr_edit_extra(instr)->mems = (MemOperands){};
 }
 
 static void erase_dead_def(Coalescer *co, Instr *instr)
@@ -100,18 +100,19 @@ static void erase_dead_def(Coalescer *co, Instr *instr)
             interval_forget(co->live, *vreg);
 }
 
-/* The one instruction that reads `vreg`, if it reads all of it and does not write it; or NULL. */
+/* The one instruction that reads `vreg`, if it reads all of it and does not write it; or nullptr.
+ */
 static Instr *only_reader(const Func *fn, Reg vreg)
 {
-    Instr *reader = NULL;
+    Instr *reader = nullptr;
     FOR_EACH_REAL_USE(use, fn, vreg) {
         if (use->is_undef)
             continue;
         if (use->subreg || (reader && reader != operand_instr(use)))
-            return NULL;
+            return nullptr;
         reader = operand_instr(use);
     }
-    return reader && !instr_vreg_access(reader, vreg).writes ? reader : NULL;
+    return reader && !instr_vreg_access(reader, vreg).writes ? reader : nullptr;
 }
 
 static MemOperands concatenate(Arena *arena, MemOperands first, MemOperands second)
@@ -126,7 +127,7 @@ static MemOperands concatenate(Arena *arena, MemOperands first, MemOperands seco
 
 static bool fold_into_only_reader(Coalescer *co, Reg vreg)
 {
-    Instr *load = co->hooks->fold_load ? reg_only_def_instr(co->fn, vreg) : NULL;
+    Instr *load = co->hooks->fold_load ? reg_only_def_instr(co->fn, vreg) : nullptr;
     if (!load || !instr_has(load, DESC_FOLDABLE_AS_LOAD))
         return false;
     Instr *reader = only_reader(co->fn, vreg);

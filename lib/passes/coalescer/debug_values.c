@@ -21,7 +21,7 @@ void index_debug_values(Coalescer *co)
     if (!co->slots->has_debug_values)
         return;
     FOR_EACH_BLOCK(block, co->fn) {
-        const Instr *next = NULL;
+        const Instr *next = nullptr;
         Slot slot = 0;
         bool is_known = false;
         FOR_EACH_BUNDLE(instr, block) {

@@ -14,7 +14,7 @@ static bool leaves_them_equal(const Coalescer *co, StuckCopy copy, const Block *
 {
     Slot end = block_end_slot(co->slots, pred);
     const LiveValue *value = range_value_before(&copy.source->range, end);
-    const Instr *back = value ? slot_instr(co->slots, value->def) : NULL;
+    const Instr *back = value ? slot_instr(co->slots, value->def) : nullptr;
     if (!back || !instr_is_full_copy(back) || back->block != pred ||
         back->ops[0].reg != copy.source->reg || back->ops[1].reg != copy.dest->reg)
         return false;
@@ -77,9 +77,9 @@ static void reconnect(Coalescer *co, StuckCopy copy)
         FOR_EACH_REAL_USE(use, co->fn, dest->reg)
             use->is_undef |=
                 !range_segment_at(&dest->range, instr_slot(co->slots, operand_instr(use)));
-    range_extend(co->live, &dest->range, &co->ends, NULL);
+    range_extend(co->live, &dest->range, &co->ends, nullptr);
     FOR_EACH_SUBRANGE(sub, dest) {
-        U32Vec undefs = {0};
+        U32Vec undefs = {};
         interval_undef_slots(co->live, dest, sub->lanes, &undefs);
         withdraw_value(co, &sub->range, copy.slot);
         range_extend(co->live, &sub->range, &co->ends, &undefs);
@@ -97,7 +97,7 @@ bool remove_by_hoisting(Coalescer *co, StuckCopy copy)
     if (!value || !value_is_phi(value) ||
         range_is_live_within(&copy.dest->range, block_start_slot(co->slots, block), read))
         return false;
-    Block *needy = NULL;
+    Block *needy = nullptr;
     VEC_FOR_EACH(pred, &block->preds) {
         if (leaves_them_equal(co, copy, *pred))
             continue;
@@ -114,7 +114,7 @@ bool remove_by_hoisting(Coalescer *co, StuckCopy copy)
         REMARK(copy.instr, "redundant", "both ways into the block leave the registers equal");
     erase_instr(co, copy.instr);
     reconnect(co, copy);
-    shrink_and_split(co, copy.dest, NULL);
-    shrink_and_split(co, copy.source, NULL);
+    shrink_and_split(co, copy.dest, nullptr);
+    shrink_and_split(co, copy.source, nullptr);
     return true;
 }

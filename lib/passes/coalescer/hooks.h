@@ -14,11 +14,12 @@ typedef struct CoalesceHooks {
     /* Optional: whether `user` must not name this reserved register, though its class has it. */
     bool (*cannot_read)(const Instr *user, Reg reg);
     /* Optional: an unplaced instruction with the result of `def`, to stand after `copy` where `def`
-     * itself must not. NULL if a clone will do. */
+     * itself must not. nullptr if a clone will do. */
     Instr *(*substitute_def)(const Instr *def, const Instr *copy);
     /* Optional: whether one of the target's own instructions only moves a register. */
     bool (*is_move)(const Instr *instr);
     /* Optional: places before `user` an instruction that does the same but reads memory where
-     * `user` reads the result of `load`; or returns NULL. The caller adds the memory operands. */
+     * `user` reads the result of `load`; or returns nullptr. The caller adds the memory operands.
+     */
     Instr *(*fold_load)(Instr *user, const Instr *load);
 } CoalesceHooks;

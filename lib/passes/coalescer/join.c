@@ -94,11 +94,11 @@ static void join_main_ranges(ValueMap *map)
     erase_spent_defs(map, &map->kept);
     erase_spent_defs(map, &map->absorbed);
     while (co->to_shrink.len)
-        shrink_and_split(co, interval_of(co->live, VEC_POP(&co->to_shrink)), NULL);
+        shrink_and_split(co, interval_of(co->live, VEC_POP(&co->to_shrink)), nullptr);
     drop_misleading_debug_values(map);
     unite_ranges(map);
     if (co->ends.len)
-        range_extend(co->live, map->kept.range, &co->ends, NULL);
+        range_extend(co->live, map->kept.range, &co->ends, nullptr);
 }
 
 static void trim_interval(Coalescer *co, LiveInterval *interval, Slack slack)
@@ -112,7 +112,7 @@ static void trim_interval(Coalescer *co, LiveInterval *interval, Slack slack)
     if (slack.lanes)
         interval_drop_empty_subranges(interval);
     if (slack.in_main_range)
-        shrink_and_split(co, interval, NULL);
+        shrink_and_split(co, interval, nullptr);
 }
 
 bool join_virtual(Coalescer *co, const CopyPair *pair)
@@ -133,7 +133,7 @@ bool join_virtual(Coalescer *co, const CopyPair *pair)
             explain_conflict(map);
         return false;
     }
-    Slack slack = has_lanes ? join_subranges(map) : (Slack){0};
+    Slack slack = has_lanes ? join_subranges(map) : (Slack){};
     join_main_ranges(map);
 
     RegState *state = reg_state(co, kept->reg);

@@ -37,7 +37,7 @@ static void join_one_subrange(Coalescer *co, const CopyPair *pair, SubRange *sub
     remove_spent_fillers(&map->absorbed);
     unite_ranges(map);
     if (co->ends.len)
-        range_extend(co->live, &sub->range, &co->ends, NULL);
+        range_extend(co->live, &sub->range, &co->ends, nullptr);
 }
 
 /* `lanes` are those of the joined register. If `is_spare`, the range is used up. */
@@ -101,7 +101,7 @@ static bool forget_def(Coalescer *co, SubRange *sub, const Verdict *verdict)
     range_prune(co->live, &sub->range, def, &co->ends);
     out->def = NO_SLOT;
     if (verdict->is_twin && range_passage(&sub->range, verdict->other->value->def).out)
-        range_extend(co->live, &sub->range, &co->ends, NULL);
+        range_extend(co->live, &sub->range, &co->ends, nullptr);
     return false;
 }
 

@@ -27,7 +27,8 @@ static LiveInterval *recompute(LiveIntervals *live, Reg vreg)
     return interval;
 }
 
-/* Appends to `undefined`, unless that is NULL, the registers that some path reads with no def. */
+/* Appends to `undefined`, unless that is nullptr, the registers that some path reads with no def.
+ */
 static void mend_each(Coalescer *co, RegVec *undefined)
 {
     for (uint32_t index = 0; index < co->live->of_vreg.len; index++) {
@@ -50,19 +51,19 @@ static void mend_each(Coalescer *co, RegVec *undefined)
 void mend_intervals(Coalescer *co)
 {
     Func *fn = co->fn;
-    Block *entry = fn->blocks.len ? fn->blocks.data[0] : NULL;
-    RegVec undefined = {0};
+    Block *entry = fn->blocks.len ? fn->blocks.data[0] : nullptr;
+    RegVec undefined = {};
     /* A def in an entry block that is also a loop header would overwrite real values. */
-    mend_each(co, entry && !entry->preds.len ? &undefined : NULL);
+    mend_each(co, entry && !entry->preds.len ? &undefined : nullptr);
     if (!undefined.len)
         return;
     VEC_FOR_EACH(vreg, &undefined)
-        instr_add_operand(instr_build(entry, entry->first, OP_IMPLICIT_DEF, NULL),
+        instr_add_operand(instr_build(entry, entry->first, OP_IMPLICIT_DEF, nullptr),
                           def_operand(*vreg, 0));
     /* No slots were set aside for them. */
-    fn->analyses.slot_indexes = NULL;
-    fn->analyses.live_intervals = NULL;
+    fn->analyses.slot_indexes = nullptr;
+    fn->analyses.live_intervals = nullptr;
     co->live = live_intervals_of(fn);
     co->slots = co->live->slots;
-    mend_each(co, NULL);
+    mend_each(co, nullptr);
 }

@@ -76,7 +76,7 @@ static void find_rivals(Queue *queue)
                 continue;
             uint32_t *head = &reg_state(co, op->reg)->rivals;
             uint32_t count = *head ? queue->rivals.data[*head - 1].count : 0;
-            VEC_PUSH(co->arena, &queue->rivals, (Rival){op->reg, far, *head, count + 1, NULL});
+            VEC_PUSH(co->arena, &queue->rivals, (Rival){op->reg, far, *head, count + 1, nullptr});
             *head = queue->rivals.len;
         }
     }
@@ -91,20 +91,20 @@ static void forget_rivals(Queue *queue)
 
 static const Rival *next_rival(const Queue *queue, const Rival *rival)
 {
-    return rival->next ? &queue->rivals.data[rival->next - 1] : NULL;
+    return rival->next ? &queue->rivals.data[rival->next - 1] : nullptr;
 }
 
 static LiveRange *unite_rivals(const Queue *queue, const Rival *first)
 {
     Arena *arena = queue->co->arena;
-    VEC(uint64_t) spans = {0};
+    VEC(uint64_t) spans = {};
     for (const Rival *rival = first; rival; rival = next_rival(queue, rival))
         VEC_FOR_EACH(segment, &interval_of(queue->co->live, rival->far)->range.segments)
             VEC_PUSH(arena, &spans, (uint64_t)segment->start << 32 | segment->end);
     sort_u64(spans.data, spans.len);
     LiveRange *all = ARENA_NEW(arena, LiveRange);
     VEC_FOR_EACH(span, &spans)
-        VEC_PUSH(arena, &all->segments, (Segment){(Slot)(*span >> 32), (Slot)*span, NULL});
+        VEC_PUSH(arena, &all->segments, (Segment){(Slot)(*span >> 32), (Slot)*span, nullptr});
     range_fuse_segments(all);
     return all;
 }
@@ -145,7 +145,7 @@ static void enqueue(Queue *queue, Instr *copy)
                     (interval_is_local(live, interval_of(live, to->reg)) ||
                      interval_is_local(live, interval_of(live, from->reg)));
     CandidateVec *candidates = is_local ? &queue->local : &queue->global;
-    VEC_PUSH(queue->co->arena, candidates, (Candidate){copy, NULL});
+    VEC_PUSH(queue->co->arena, candidates, (Candidate){copy, nullptr});
 }
 
 static void visit_block(Queue *queue, const Block *block)

@@ -18,14 +18,14 @@ typedef struct {
 /* Whether it also defines some other register, which erasing it would lose. llc erases it anyway.
  */
 bool copy_has_side_defs(const Instr *copy);
-/* False for any other instruction, and for NULL. */
+/* False for any other instruction, and for nullptr. */
 bool move_decode(const Instr *instr, Move *move);
 
 typedef struct {
     /* Each index says where that register lies within the joined one. Only `kept` can be physical,
      * and then both indices are 0. */
     RegPart kept, absorbed;
-    const RegClass *rc; /* NULL if `kept` is physical */
+    const RegClass *rc; /* nullptr if `kept` is physical */
     bool keeps_source;  /* the copy reads `kept`, rather than writes it */
     bool is_partial;    /* the copy has a subregister index */
 } CopyPair;

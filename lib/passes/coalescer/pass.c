@@ -6,7 +6,7 @@
 
 static void coalesce(Func *fn, LiveIntervals *live)
 {
-    ValueMap value_maps[2] = {0};
+    ValueMap value_maps[2] = {};
     Coalescer co = {.fn = fn,
                     .arena = fn->arena,
                     .hooks = fn->st->target->coalesce,

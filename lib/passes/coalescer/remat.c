@@ -16,10 +16,10 @@ Instr *copied_def(Coalescer *co, const CopyPair *pair, const Instr *copy)
 {
     Reg source = pair_source(pair).reg;
     if (!reg_is_virtual(source))
-        return NULL;
+        return nullptr;
     const LiveValue *value =
         range_passage(&interval_of(co->live, source)->range, instr_slot(co->slots, copy)).in;
-    return value && !value_is_unused(value) ? slot_instr(co->slots, value->def) : NULL;
+    return value && !value_is_unused(value) ? slot_instr(co->slots, value->def) : nullptr;
 }
 
 /* The general rule: no effect but one virtual def, from inputs that cannot change unseen. */
@@ -108,7 +108,7 @@ static bool phys_reg_accepts(Coalescer *co, const CopyPair *pair, const Instr *c
 
 /* What the virtual destination becomes: its class, and where its old self lies within it. */
 typedef struct {
-    const RegClass *rc; /* NULL if the def cannot write it */
+    const RegClass *rc; /* nullptr if the def cannot write it */
     SubRegIndex widened_at;
     bool drops_def_index;
 } Destination;
@@ -133,7 +133,7 @@ static Destination plan_destination(const Func *fn, const CopyPair *pair, const 
 
 static Instr *place_repeat(Coalescer *co, const CopyPair *pair, Instr *copy, const Instr *def)
 {
-    Instr *repeat = co->hooks->substitute_def ? co->hooks->substitute_def(def, copy) : NULL;
+    Instr *repeat = co->hooks->substitute_def ? co->hooks->substitute_def(def, copy) : nullptr;
     if (!repeat)
         repeat = instr_clone(def);
     Reg dest = pair_dest(pair).reg;
@@ -248,7 +248,7 @@ bool rematerialize(Coalescer *co, const CopyPair *pair, Instr *copy, const Instr
         operand_reads_reg(&copy->ops[0]))
         return false;
     bool is_physical = pair_is_physical(pair);
-    Destination plan = is_physical ? (Destination){0} : plan_destination(co->fn, pair, def);
+    Destination plan = is_physical ? (Destination){} : plan_destination(co->fn, pair, def);
     if ((is_physical ? !phys_reg_accepts(co, pair, copy, def) : !plan.rc) ||
         !inputs_available_at(co, def, instr_slot(co->slots, copy)))
         return false;

@@ -16,7 +16,7 @@ static const Instr *first_overlapping_def(const Coalescer *co, const LiveRange *
             return slot_instr(co->slots,
                               defs->segments.data[range_find(defs, segment->start)].start);
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool stays_unchanged(Coalescer *co, Reg reg, const LiveInterval *interval)

@@ -51,7 +51,7 @@ static void start_subranges(Coalescer *co, LiveInterval *interval, SubRegIndex i
     LaneMask used = subreg_lanes(co->fn->st, index);
     interval_add_subrange(co->arena, interval, used, range_clone(co->arena, &interval->range));
     interval_add_subrange(co->arena, interval, vreg_class(co->fn, interval->reg)->lanes & ~used,
-                          (LiveRange){0});
+                          (LiveRange){});
 }
 
 /* For an operand that has just come to name `interval`, at `index` within it. */
@@ -71,7 +71,7 @@ static bool check_lanes(Coalescer *co, LiveInterval *interval, Operand *op, SubR
 }
 
 /* Rewrites `first`, and the other mentions of its register in the same instruction. `interval` is
- * that of `to`, or NULL if that is physical. */
+ * that of `to`, or nullptr if that is physical. */
 static bool rewrite_instr(Coalescer *co, Operand *first, RegPart to, LiveInterval *interval)
 {
     enum {
@@ -111,7 +111,7 @@ static bool is_first_mention(const Operand *op)
 
 bool rewrite_register(Coalescer *co, Reg from, RegPart to)
 {
-    LiveInterval *interval = reg_is_virtual(to.reg) ? interval_of(co->live, to.reg) : NULL;
+    LiveInterval *interval = reg_is_virtual(to.reg) ? interval_of(co->live, to.reg) : nullptr;
     bool is_overlong = false;
     if (interval && (from == to.reg || !interval->subranges))
         reg_state(co, to.reg)->reads_live = false;
@@ -154,10 +154,10 @@ static void splice_refs(Func *fn, Reg from, Reg to)
         return;
     FOR_EACH_REF(use, fn, from)
         use->reg = to;
-    vreg_info(fn, from)->refs = NULL;
+    vreg_info(fn, from)->refs = nullptr;
 
     Operand **link = &vreg_info(fn, to)->refs, *head = *link, *tail = head->prev_ref;
-    Operand *last = first->prev_ref, *last_def = NULL;
+    Operand *last = first->prev_ref, *last_def = nullptr;
     for (; ref_if_def(*link); link = &last_def->next_ref)
         last_def = *link;
     Operand *rest = last->next_ref = *link;

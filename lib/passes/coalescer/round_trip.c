@@ -49,7 +49,7 @@ bool remove_round_trip(Coalescer *co, const CopyPair *pair, StuckCopy copy)
     if (!pair_dissolves(pair, outward) || !instr_is_full_copy(outward))
         return false;
     const Segment *sent = range_segment_at(home, departure - 1);
-    const Instr *last_read = sent ? slot_instr(co->slots, sent->end - 1) : NULL;
+    const Instr *last_read = sent ? slot_instr(co->slots, sent->end - 1) : nullptr;
     if (!last_read || last_read->block != copy.instr->block || sent + 1 != returned)
         return false;
 
@@ -64,6 +64,6 @@ bool remove_round_trip(Coalescer *co, const CopyPair *pair, StuckCopy copy)
         was_last_read |= ends_at(&sub->range, def);
     erase_instr(co, copy.instr);
     if (was_last_read)
-        shrink_and_split(co, copy.source, NULL);
+        shrink_and_split(co, copy.source, nullptr);
     return true;
 }

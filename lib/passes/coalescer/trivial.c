@@ -66,7 +66,7 @@ bool remove_undefined_copy(Coalescer *co, Instr *copy, Move move)
             !part_is_live(co, interval, use->subreg, instr_slot(co->slots, operand_instr(use)));
     FOR_EACH_OPERAND(op, copy)
         op->is_undef |= op->is_def && op->reg == interval->reg;
-    interval_shrink(co->live, interval, NULL);
+    interval_shrink(co->live, interval, nullptr);
     erase_instr(co, copy);
     co->lost_defs = true;
     return true;
@@ -128,7 +128,7 @@ static void flag_reads_of_lost_lanes(Coalescer *co, LiveInterval *interval, Lane
             use->is_undef |= reads_nothing(co, interval, use);
     }
     interval_drop_empty_subranges(interval);
-    interval_shrink(co->live, interval, NULL);
+    interval_shrink(co->live, interval, nullptr);
     co->lost_defs = true;
 }
 

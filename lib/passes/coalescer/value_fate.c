@@ -26,7 +26,7 @@ LiveValue *fate_depends_on(const Verdict *verdict, LivePassage across)
     LiveValue *alongside = passage_defined(across);
     if (!alongside)
         return across.in;
-    return alongside->def < verdict->value->def ? alongside : NULL;
+    return alongside->def < verdict->value->def ? alongside : nullptr;
 }
 
 /* The first value in a chain of whole copies; no value if that is undefined. */
@@ -45,7 +45,7 @@ static bool copied_value(const ValueMap *map, const Side *side, const Instr *cop
         *value = range_passage(&source->range, slot).in;
         return true;
     }
-    *value = NULL;
+    *value = nullptr;
     FOR_EACH_SUBRANGE(sub, source) {
         if (!(lanes_compose(map->co->fn->st, side->part.index, sub->lanes) & map->lanes))
             continue;
@@ -63,7 +63,7 @@ static Origin trace_origin(const ValueMap *map, const Verdict *verdict)
     /* Only in unreachable code can copies form a ring. */
     for (uint32_t steps = map->co->slots->num_entries; origin.value && steps; steps--) {
         const Instr *instr =
-            value_is_unused(origin.value) ? NULL : slot_instr(map->co->slots, origin.value->def);
+            value_is_unused(origin.value) ? nullptr : slot_instr(map->co->slots, origin.value->def);
         const LiveValue *copied;
         if (!instr || !instr_is_full_copy(instr) || !operand_is_vreg(&instr->ops[1]) ||
             !copied_value(map, verdict->side, instr, &copied))
@@ -203,7 +203,7 @@ static const Instr *find_reader(const SlotIndexes *slots, Slot *from, Slot end, 
         if (instr && reads_lanes(instr, part, lanes))
             return instr;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Follows the spoilt lanes through the other register's partial defs, until they are all written

@@ -38,7 +38,7 @@ static void want_only_nearby_values(Side *side)
 static void list_values(ValueMap *map, const Side *side, uint32_t first, uint32_t count)
 {
     LiveValue **values = side->range->values.data + first;
-    ValueRun *last = map->order.len ? &VEC_LAST(&map->order) : NULL;
+    ValueRun *last = map->order.len ? &VEC_LAST(&map->order) : nullptr;
     if (last && first && last->first + last->count == values)
         last->count += count;
     else if (count)
@@ -55,7 +55,7 @@ static void list_unjudged_values(ValueMap *map, Side *side, uint32_t end)
     }
 }
 
-/* Finds what the def writes, and returns the value whose other lanes it keeps, or NULL. */
+/* Finds what the def writes, and returns the value whose other lanes it keeps, or nullptr. */
 static LiveValue *read_def(const ValueMap *map, Verdict *verdict)
 {
     const Side *side = verdict->side;
@@ -65,15 +65,15 @@ static LiveValue *read_def(const ValueMap *map, Verdict *verdict)
     if (map->lanes) {
         verdict->written = map->lanes;
         verdict->valid = verdict->is_filler ? 0 : map->lanes;
-        return NULL;
+        return nullptr;
     }
     if (!instr) {
         verdict->valid = verdict->written = subreg_lanes(st, side->part.index);
-        return NULL;
+        return nullptr;
     }
     bool keeps_lanes;
     verdict->valid = verdict->written = lanes_defined(instr, side->part, &keeps_lanes);
-    return keeps_lanes ? range_passage(side->range, verdict->value->def).in : NULL;
+    return keeps_lanes ? range_passage(side->range, verdict->value->def).in : nullptr;
 }
 
 static void push_verdict(ValueMap *map, Side *side, LiveValue *value)
@@ -90,8 +90,8 @@ static void open_verdicts(ValueMap *map, Side *side, LiveValue *value)
     while (value && !verdict_of(side, value)) {
         push_verdict(map, side, value);
         Verdict *verdict = VEC_LAST(&map->stack);
-        value = value_is_unused(value) ? NULL : read_def(map, verdict);
-        verdict->earlier = value ? &side->verdicts.data[value->id] : NULL;
+        value = value_is_unused(value) ? nullptr : read_def(map, verdict);
+        verdict->earlier = value ? &side->verdicts.data[value->id] : nullptr;
     }
 }
 
@@ -119,7 +119,7 @@ static void judge(ValueMap *map, Side *side, LiveValue *value)
     while (map->stack.len && !map->conflict) {
         Verdict *verdict = VEC_LAST(&map->stack);
         Side *opposite = verdict->side->opposite;
-        LivePassage across = {0};
+        LivePassage across = {};
         if (!value_is_unused(verdict->value))
             across = range_passage(opposite->range, verdict->value->def);
         if (verdict->stage == STAGE_OPENED) {
@@ -163,8 +163,8 @@ bool map_values(ValueMap *map, LiveRange *kept, LiveRange *absorbed, bool is_spa
     open_side(map->co->arena, &map->kept, kept, map->pair->kept, &map->absorbed);
     open_side(map->co->arena, &map->absorbed, absorbed, map->pair->absorbed, &map->kept);
     map->order.len = map->stack.len = 0;
-    map->conflict = NULL;
-    map->reader = NULL;
+    map->conflict = nullptr;
+    map->reader = nullptr;
     if (is_sparse)
         want_only_nearby_values(&map->kept);
     return judge_side(map, &map->kept) && judge_side(map, &map->absorbed) &&

@@ -5,7 +5,7 @@
 
 #include "lib/passes/coalescer/coalescer.h"
 
-typedef enum {
+typedef enum : uint8_t {
     FATE_KEEP,     /* it has the register to itself */
     FATE_ERASE,    /* it is the other value, or undefined, and its instruction goes */
     FATE_MERGE,    /* it is one with a value that the same instruction or PHI defines */
@@ -14,7 +14,7 @@ typedef enum {
     FATE_CONFLICT,
 } Fate;
 
-typedef enum {
+typedef enum : uint8_t {
     STAGE_OPENED,
     STAGE_INHERITED,
     STAGE_DECIDED,
@@ -23,13 +23,13 @@ typedef enum {
 typedef struct Verdict {
     LiveValue *value;
     struct Side *side;
-    Instr *instr;            /* NULL for a PHI or an unused value */
-    struct Verdict *earlier; /* the value whose other lanes this def keeps, or NULL */
-    struct Verdict *other;   /* the value of the other side that it meets, or NULL */
+    Instr *instr;            /* nullptr for a PHI or an unused value */
+    struct Verdict *earlier; /* the value whose other lanes this def keeps, or nullptr */
+    struct Verdict *other;   /* the value of the other side that it meets, or nullptr */
     struct Verdict *becomes; /* itself, unless it is erased or merged */
     LaneMask written, valid; /* lanes of the joined register */
-    Fate fate : 8;
-    VerdictStage stage : 8;
+    Fate fate;
+    VerdictStage stage;
     bool is_filler; /* an IMPLICIT_DEF that can go if another value takes over */
     bool is_cut;    /* a takeover ends it, or ends the value that it becomes */
     bool is_cut_known;
@@ -74,13 +74,13 @@ typedef struct ValueMap {
 static inline Verdict *next_verdict(const Side *side, size_t from)
 {
     size_t id = bitset_next(side->judged.data, side->num_values, from);
-    return id < side->num_values ? &side->verdicts.data[id] : NULL;
+    return id < side->num_values ? &side->verdicts.data[id] : nullptr;
 }
 
-/* NULL if it needed none. */
+/* nullptr if it needed none. */
 static inline Verdict *verdict_of(const Side *side, const LiveValue *value)
 {
-    return bitset_has(side->judged.data, value->id) ? &side->verdicts.data[value->id] : NULL;
+    return bitset_has(side->judged.data, value->id) ? &side->verdicts.data[value->id] : nullptr;
 }
 
 static inline bool verdict_is_spent_filler(const Verdict *verdict)
@@ -95,7 +95,7 @@ bool map_values(ValueMap *map, LiveRange *kept, LiveRange *absorbed, bool is_spa
 /* value_fate.c */
 /* The lanes of the joined register that the bundle writes through `part`. */
 LaneMask lanes_defined(const Instr *head, RegPart part, bool *keeps_others);
-/* The value of the other side that must be decided before `verdict`, or NULL. */
+/* The value of the other side that must be decided before `verdict`, or nullptr. */
 LiveValue *fate_depends_on(const Verdict *verdict, LivePassage across);
 Fate decide_fate(const ValueMap *map, Verdict *verdict, LivePassage across);
 /* Whether nothing reads the lanes that a suspect overwrites. */

@@ -96,7 +96,7 @@ static Str operand_text(RegionView *view, const Operand *op)
     if (operand_is_reg(op) && !op->subreg)
         print_reg(text, view->graph->fn, op->reg);
     else
-        dump_operand(text, op, (Type){0});
+        dump_operand(text, op, (Type){});
     if (operand_is_phys_reg(op) && !op->subreg)
         shorten_tuple(text);
     return buf_view(text);
@@ -215,7 +215,7 @@ typedef struct {
 static Chain tallest_chain(const DepGraph *graph)
 {
     ArenaMark mark = arena_mark(graph->fn->arena);
-    Chain *ending_at = ARENA_ARRAY(graph->fn->arena, Chain, graph->num_nodes + 1), tallest = {0};
+    Chain *ending_at = ARENA_ARRAY(graph->fn->arena, Chain, graph->num_nodes + 1), tallest = {};
     for (uint32_t node = 0; node <= graph->num_nodes; node++) {
         Chain *chain = &ending_at[node];
         *chain = (Chain){node, node, 1};

@@ -8,7 +8,7 @@ typedef struct {
     uint32_t first_step, end_step; /* in steps */
 } ImpliedNode;
 
-/* Starts as {0}, and serves every region of one function. */
+/* Starts as {}, and serves every region of one function. */
 typedef struct {
     VEC(ImpliedNode) nodes;
     VEC(bool) is_implied;

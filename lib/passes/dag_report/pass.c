@@ -38,7 +38,7 @@ static PassResult report_function(const PassRun *run)
                 first = bundle_next(instr);
             }
         }
-        report_region(&view, (Region){block, first, NULL});
+        report_region(&view, (Region){block, first, nullptr});
     }
     buf_text(view.out, format->function_end);
     buf_free(&view.text);
@@ -47,7 +47,7 @@ static PassResult report_function(const PassRun *run)
 
 static bool render_svg(Str dot, Buf *out, Diag *diag)
 {
-    static const char *const command[] = {"dot", "-Tsvg", NULL};
+    static const char *const command[] = {"dot", "-Tsvg", nullptr};
     int status = process_run(command, &dot, 1, out);
     if (status < 0 && errno == ENOENT)
         return diag_error(diag, NO_LOC,
@@ -70,7 +70,7 @@ static bool finish_report(const PassOptions *options, Arena *arena, StrVec *piec
     VEC_PUSH(arena, pieces, str_of(format->epilogue));
     if (options->dag_format != DAG_SVG)
         return true;
-    Buf dot = {0}, svg = {0};
+    Buf dot = {}, svg = {};
     buf_join(&dot, *pieces);
     bool is_drawn = render_svg(buf_view(&dot), &svg, diag);
     pieces->data[0] = str_copy(arena, buf_view(&svg));

@@ -16,7 +16,7 @@ typedef struct {
     /* Set by view_analyse. */
     U32Vec path; /* the critical path's nodes, first to last */
     uint32_t path_cycles;
-    VEC(const DepEdge *) path_edges; /* by node: the edge by which the path enters it, or NULL */
+    VEC(const DepEdge *) path_edges; /* by node: the edge by which the path enters it, or nullptr */
 } RegionView;
 
 /* A report is `prologue`, the functions, and `epilogue`. */

@@ -59,7 +59,7 @@ static void sort_succs(const DepGraph *graph)
  * data counts, since mere ordering costs nothing there. */
 static const DepEdge *limiting_edge(const DepGraph *graph, const DepNode *node)
 {
-    const DepEdge *best = NULL;
+    const DepEdge *best = nullptr;
     VEC_FOR_EACH(edge, &node->preds) {
         if (graph->nodes[edge->node].depth + edge->latency != node->depth)
             continue;
@@ -76,7 +76,7 @@ static void find_critical_path(RegionView *view)
     view->path_cycles = view->path.len = view->path_edges.len = 0;
     for (uint32_t number = 0; number <= graph->num_nodes; number++) {
         const DepNode *node = &graph->nodes[number];
-        VEC_PUSH(graph->fn->arena, &view->path_edges, NULL);
+        VEC_PUSH(graph->fn->arena, &view->path_edges, nullptr);
         if (node->depth + node->latency >= MAX(view->path_cycles, 1)) {
             view->path_cycles = node->depth + node->latency;
             last = number;

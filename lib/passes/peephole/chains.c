@@ -12,7 +12,7 @@ enum {
     MAX_CHAIN = 256,
 };
 
-/* Part or all of a virtual register; {0} where the trail ends. */
+/* Part or all of a virtual register; {} where the trail ends. */
 typedef struct {
     Reg reg;
     SubRegIndex subreg;
@@ -27,17 +27,17 @@ static SubRegIndex index_in(const Operand *op)
 static Value part_of(const Func *fn, const Operand *source, SubRegIndex part)
 {
     if (!operand_is_vreg(source) || source->is_undef || !vreg_class(fn, source->reg))
-        return (Value){0};
+        return (Value){};
     const RegClass *rc = vreg_class(fn, source->reg);
     SubRegIndex index = subreg_compose(fn->st, source->subreg, part);
     if (part && (!index || class_with_subreg(fn->st, rc, index) != rc))
-        return (Value){0};
+        return (Value){};
     return (Value){source->reg, index};
 }
 
 static Value source_in_sequence(const Func *fn, const Instr *sequence, SubRegIndex wanted)
 {
-    const Operand *holder = NULL;
+    const Operand *holder = nullptr;
     SubRegIndex within = 0;
     for (uint32_t i = 1; i + 1 < sequence->num_ops && operand_is_imm(&sequence->ops[i + 1]);
          i += 2) {
@@ -51,7 +51,7 @@ static Value source_in_sequence(const Func *fn, const Instr *sequence, SubRegInd
             within = subreg_uncompose(fn->st, at, wanted);
         }
     }
-    return within ? part_of(fn, holder, within) : (Value){0};
+    return within ? part_of(fn, holder, within) : (Value){};
 }
 
 static Value source_in_insertion(const Func *fn, const Instr *insertion, SubRegIndex wanted)
@@ -63,31 +63,31 @@ static Value source_in_insertion(const Func *fn, const Instr *insertion, SubRegI
     bool is_from_base = operand_is_vreg(base) && !base->subreg &&
                         vreg_class(fn, base->reg) == vreg_class(fn, insertion->ops[0].reg) &&
                         !(subreg_lanes(fn->st, wanted) & subreg_lanes(fn->st, at));
-    return is_from_base && !base->is_undef ? (Value){base->reg, wanted} : (Value){0};
+    return is_from_base && !base->is_undef ? (Value){base->reg, wanted} : (Value){};
 }
 
 static Value step_back(const Func *fn, Value value)
 {
     const Instr *def = reg_def_instr(fn, value.reg);
     if (!def || !operand_is_reg(&def->ops[0]) || def->ops[0].reg != value.reg)
-        return (Value){0};
+        return (Value){};
     switch (def->opcode) {
     case OP_COPY:
         return part_of(fn, &def->ops[1], value.subreg);
     case OP_PHI:
         /* llc looks through a PHI only for a whole register. */
-        return def->num_ops == 3 && !value.subreg ? part_of(fn, &def->ops[1], 0) : (Value){0};
+        return def->num_ops == 3 && !value.subreg ? part_of(fn, &def->ops[1], 0) : (Value){};
     case OP_REG_SEQUENCE:
         return source_in_sequence(fn, def, value.subreg);
     case OP_INSERT_SUBREG:
         return source_in_insertion(fn, def, value.subreg);
     case OP_EXTRACT_SUBREG: {
         Value whole = part_of(fn, &def->ops[1], 0);
-        return value.subreg || whole.subreg ? (Value){0}
+        return value.subreg || whole.subreg ? (Value){}
                                             : (Value){whole.reg, index_in(&def->ops[2])};
     }
     default:
-        return (Value){0};
+        return (Value){};
     }
 }
 
@@ -107,7 +107,7 @@ static bool could_share_register(const Func *fn, Value a, Value b)
                     : class_common_subclass(fn->st, a_class, b_class);
 }
 
-/* The nearest earlier holder of `source` that suits `result`, its class narrowed as needed; or {0}.
+/* The nearest earlier holder of `source` that suits `result`, its class narrowed as needed; or {}.
  */
 static Value earlier_source(const Instr *instr, Value source, Value result, StaleKills *kills)
 {
@@ -115,12 +115,12 @@ static Value earlier_source(const Instr *instr, Value source, Value result, Stal
     Value found = source;
     uint32_t steps_left = MAX_CHAIN;
     do
-        found = reg_is_virtual(found.reg) && steps_left-- ? step_back(fn, found) : (Value){0};
+        found = reg_is_virtual(found.reg) && steps_left-- ? step_back(fn, found) : (Value){};
     while (found.reg && !could_share_register(fn, found, result));
     if (!found.reg || found.reg == source.reg ||
         !vreg_constrain(fn, found.reg,
                         class_with_subreg(fn->st, vreg_class(fn, found.reg), found.subreg)))
-        return (Value){0};
+        return (Value){};
     VEC_PUSH(fn->arena, &kills->extended, found.reg);
     REMARK(instr, "shortened-chain", "%s is read in place of %s",
            reg_text(fn, found.reg, found.subreg), reg_text(fn, source.reg, source.subreg));
@@ -143,7 +143,7 @@ static bool shorten_extraction(Instr *instr, StaleKills *kills)
 {
     Operand *whole = &instr->ops[1];
     Value found = whole->subreg
-                      ? (Value){0}
+                      ? (Value){}
                       : earlier_source(instr, (Value){whole->reg, index_in(&instr->ops[2])},
                                        (Value){instr->ops[0].reg, 0}, kills);
     if (!found.reg)

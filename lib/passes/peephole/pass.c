@@ -52,7 +52,7 @@ static bool merge_repeated_copy(Peephole *pass, Instr *copy)
         !(reg_is_virtual(source->reg) || reg_is_constant(pass->fn, source->reg)))
         return false;
     MapValue *entry = int_map_insert(pass->fn->arena, &pass->first_copies,
-                                     (uint64_t)source->reg << 16 | source->subreg, NULL);
+                                     (uint64_t)source->reg << 16 | source->subreg, nullptr);
     const Instr *first = entry->constant;
     if (!is_current(first, copy) || !instr_is_copy(first)) {
         entry->constant = copy;
@@ -124,7 +124,7 @@ static PassResult run_peephole(const PassRun *run)
         FOR_EACH_BUNDLE(instr, block) {
             if (!instr_is_debug(instr) && !instr_is_position(instr))
                 changed |= improve(&pass, instr);
-            FOR_EACH_IN_BUNDLE(part, instr->is_placed ? instr : NULL)
+            FOR_EACH_IN_BUNDLE(part, instr->is_placed ? instr : nullptr)
                 flags_record(&pass.flags, part);
         }
     }

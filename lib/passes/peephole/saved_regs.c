@@ -19,7 +19,7 @@ static const Instr *save_of(const SavedRegs *saved, Reg reg)
         if ((*save)->ops[1].reg == reg)
             return *save;
     }
-    return NULL;
+    return nullptr;
 }
 
 static void forget_changed(SavedRegs *saved, const Instr *instr)

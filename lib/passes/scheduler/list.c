@@ -10,7 +10,7 @@
 
 #define NO_NODE UINT32_MAX
 
-typedef enum {
+typedef enum : uint8_t {
     NODE_WAITING,
     NODE_READY,
     NODE_ISSUED,
@@ -22,7 +22,7 @@ typedef struct {
     uint32_t ready_cycle;
     uint32_t held_edges; /* to nodes that wait for no other */
     uint16_t queue;
-    NodeStage stage : 8;
+    NodeStage stage;
 } Progress;
 
 typedef struct {
@@ -73,7 +73,7 @@ static uint32_t queue_for(ListScheduler *s, Opcode opcode)
     while (idle < s->queues.len && s->queues.data[idle].heap.len)
         idle++;
     if (idle == s->queues.len)
-        VEC_PUSH(s->arena, &s->queues, (Queue){0});
+        VEC_PUSH(s->arena, &s->queues, (Queue){});
     s->queues.data[idle].opcode = opcode;
     VEC_PUSH(s->arena, &s->busy_queues, idle);
     return idle;
@@ -239,7 +239,7 @@ static void insert_noop(ListScheduler *s, const Instr *waiting)
 {
     const Region *region = &s->graph->region;
     Instr *noop =
-        instr_build(region->block, region->end, s->pipeline->issue_noop(s->pipeline), NULL);
+        instr_build(region->block, region->end, s->pipeline->issue_noop(s->pipeline), nullptr);
     noop->loc = waiting->loc;
     REMARK(waiting, "inserted-noop",
            "inserted %.*s to keep this out of the dispatch group of an instruction it depends on",

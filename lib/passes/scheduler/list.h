@@ -5,7 +5,7 @@
 
 typedef struct ListScheduler ListScheduler;
 
-/* `pipeline` may be NULL. */
+/* `pipeline` may be nullptr. */
 ListScheduler *list_scheduler_create(DepGraph *graph, Pipeline *pipeline);
 /* Reorders the instructions of the graph's region, which must have been measured. */
 void list_schedule(ListScheduler *s);

@@ -8,7 +8,7 @@ typedef struct {
     uint32_t node;
 } HeapEntry;
 
-/* Starts as {0}. A node is in one heap at a time, so heaps share `positions`, indexed by node. */
+/* Starts as {}. A node is in one heap at a time, so heaps share `positions`, indexed by node. */
 typedef VEC(HeapEntry) NodeHeap;
 
 static inline bool heap_entry_precedes(HeapEntry a, HeapEntry b)

@@ -11,7 +11,7 @@ typedef struct {
     const SchedulerHooks *hooks;
     DepGraph *graph;
     ListScheduler *list;
-    const RenameStrategy *strategy; /* or NULL */
+    const RenameStrategy *strategy; /* or nullptr */
     Renamer *renamer;
 } Scheduler;
 
@@ -58,12 +58,12 @@ static void schedule_block(Scheduler s, Block *block)
         /* The renamer looks only at the heads of bundles. */
         if (s.strategy && head->bundled_with_next &&
             (head->opcode != OP_BUNDLE || bundle_hides_registers(head)))
-            s.strategy = NULL;
+            s.strategy = nullptr;
     }
     if (s.strategy)
         renamer_start_block(s.renamer, block, position);
 
-    Instr *region_end = NULL;
+    Instr *region_end = nullptr;
     uint32_t end = position;
     FOR_EACH_BUNDLE_REVERSE(head, block) {
         position--;
@@ -104,7 +104,7 @@ static const RenameStrategy *strategy_for(AntiDepMode mode)
 {
     if (mode == ANTI_DEPS_CRITICAL)
         return &rename_on_critical_path;
-    return mode == ANTI_DEPS_ALL ? &rename_everywhere : NULL;
+    return mode == ANTI_DEPS_ALL ? &rename_everywhere : nullptr;
 }
 
 static PassResult run_scheduler(const PassRun *run)
@@ -114,10 +114,10 @@ static PassResult run_scheduler(const PassRun *run)
         return PASS_UNCHANGED;
     Scheduler s = {.hooks = fn->st->target->scheduler, .graph = dep_graph_create(fn)};
     s.list = list_scheduler_create(
-        s.graph, s.hooks->create_pipeline ? s.hooks->create_pipeline(s.graph) : NULL);
+        s.graph, s.hooks->create_pipeline ? s.hooks->create_pipeline(s.graph) : nullptr);
     AntiDepMode mode = run->options->break_anti_dependencies;
     s.strategy = strategy_for(mode == ANTI_DEPS_DEFAULT ? s.hooks->anti_deps : mode);
-    s.renamer = s.strategy ? renamer_create(fn) : NULL;
+    s.renamer = s.strategy ? renamer_create(fn) : nullptr;
 
     LiveUnits live = live_units_create(fn);
     FOR_EACH_BLOCK(block, fn) {

@@ -47,7 +47,7 @@ void renamer_start_block(Renamer *r, const Block *block, uint32_t size)
     r->block = block;
     r->block_size = size;
     r->touched.len = r->mentions.len = r->group_parents.len = r->num_calls = 0;
-    VEC_PUSH(r->fn->arena, &r->mentions, (Mention){0});
+    VEC_PUSH(r->fn->arena, &r->mentions, (Mention){});
     VEC_PUSH(r->fn->arena, &r->group_parents, 0);
 
     bool returns = block->last && instr_has(block_last_bundle(block), DESC_RETURN);
@@ -87,7 +87,7 @@ RegRange *renamer_touch(Renamer *r, Reg reg)
 
 const Overlaps *renamer_list_overlaps(Renamer *r, Reg reg)
 {
-    VEC(PhysReg) regs = {0};
+    VEC(PhysReg) regs = {};
     VEC_PUSH(r->fn->arena, &regs, (PhysReg)reg);
     FOR_EACH_SUPERREG(super, r->st, reg)
         VEC_PUSH(r->fn->arena, &regs, (PhysReg)super);
@@ -160,7 +160,7 @@ const DepNode *critical_path_end(const DepGraph *graph)
 
 const DepEdge *critical_path_edge(const DepGraph *graph, const DepNode *node)
 {
-    const DepEdge *chosen = NULL;
+    const DepEdge *chosen = nullptr;
     VEC_FOR_EACH(edge, &node->preds) {
         bool is_tight = graph->nodes[edge->node].depth + edge->latency == node->depth;
         if (is_tight && (edge->kind == DEP_ANTI || (!chosen && node->depth)))

@@ -23,7 +23,7 @@ typedef struct {
     uint32_t mentions;
     union {
         struct {
-            const RegClass *rc; /* what every mention asks for, or NULL before the first */
+            const RegClass *rc; /* what every mention asks for, or nullptr before the first */
             uint32_t replaced_in_region;
             PhysReg replaced_by;
             bool is_pinned;  /* this range cannot be renamed, and no range can be renamed to it */
@@ -125,7 +125,8 @@ void remark_renamed(const DepGraph *graph, const DepNode *node, const DepEdge *e
 
 /* The node at which the longest path through the region ends. */
 const DepNode *critical_path_end(const DepGraph *graph);
-/* The edge by which the longest path reaches `node`, an anti-dependence if it can be; or NULL. */
+/* The edge by which the longest path reaches `node`, an anti-dependence if it can be; or nullptr.
+ */
 const DepEdge *critical_path_edge(const DepGraph *graph, const DepNode *node);
 /* Whether `edge` is an anti-dependence, and renaming its register would part the two nodes. */
 bool renaming_would_free(const DepNode *node, const DepEdge *edge);

@@ -85,7 +85,7 @@ static bool is_first_try(Renamer *r, Reg reg)
  * implicit read and write act as a tie does. */
 static bool continues_value(const Instr *instr, const Operand *def)
 {
-    const Operand *first_kill = NULL;
+    const Operand *first_kill = nullptr;
     bool writes_implicitly = false;
     FOR_EACH_OPERAND(op, instr) {
         if (!operand_is_reg(op) || op->reg != def->reg)
@@ -171,7 +171,7 @@ static void pass_reads(Renamer *r, Instr *instr, uint32_t position)
     if (instr->opcode != OP_KILL)
         return;
     /* A KILL emits no code, so its operands must stay parts of one register. */
-    const RegRange *previous = NULL;
+    const RegRange *previous = nullptr;
     FOR_EACH_OPERAND(op, instr) {
         if (!operand_is_phys_reg(op))
             continue;
@@ -269,8 +269,8 @@ static bool would_clobber_early(const Operand *op, Reg reg)
 /* At least one mention must name a class: nothing else says which registers would do. */
 static bool suits_mentions(Renamer *r, const RegRange *range, Reg reg)
 {
-    const RegClass *checked = NULL;
-    const Instr *previous = NULL;
+    const RegClass *checked = nullptr;
+    const Instr *previous = nullptr;
     FOR_EACH_MENTION(mention, r, range) {
         const Operand *op = mention->op;
         const RegClass *rc = desc_operand_class(r->st, operand_instr(op)->desc, op->position);
@@ -363,7 +363,7 @@ static bool rename_writes(Renamer *r, const DepGraph *graph, const DepNode *node
 static bool pass_region(Renamer *r, const DepGraph *graph, uint32_t end)
 {
     const SchedulerHooks *hooks = r->st->target->scheduler;
-    const RegClass *scarce = hooks->scarce_class ? hooks->scarce_class(r->st) : NULL;
+    const RegClass *scarce = hooks->scarce_class ? hooks->scarce_class(r->st) : nullptr;
     const DepNode *on_path = critical_path_end(graph), *node = dep_graph_exit(graph);
     bool renamed = false;
     Instr *instr = graph->region.end;
@@ -374,10 +374,10 @@ static bool pass_region(Renamer *r, const DepGraph *graph, uint32_t end)
         node--;
         pass_writes(r, instr, position);
         if (instr->opcode != OP_KILL)
-            renamed |= rename_writes(r, graph, node, node == on_path ? NULL : scarce);
+            renamed |= rename_writes(r, graph, node, node == on_path ? nullptr : scarce);
         if (node == on_path) {
             const DepEdge *edge = critical_path_edge(graph, node);
-            on_path = edge ? &graph->nodes[edge->node] : NULL;
+            on_path = edge ? &graph->nodes[edge->node] : nullptr;
         }
         pass_reads(r, instr, position);
     }

@@ -68,7 +68,7 @@ static void close_range(RegRange *range, uint32_t position, bool keeps_claim)
     range->next_write = position;
     range->last_read = NO_POSITION;
     range->mentions = 0;
-    range->rc = NULL;
+    range->rc = nullptr;
     range->is_pinned = false;
     range->is_claimed &= keeps_claim;
 }
@@ -148,7 +148,7 @@ static void pass_boundary(Renamer *r, Instr *instr, uint32_t position, uint32_t 
 /* Whether an instruction that mentions the range writes `reg` too soon to share it. */
 static bool mentions_clobber(const Renamer *r, const RegRange *range, Reg reg)
 {
-    const Instr *previous = NULL;
+    const Instr *previous = nullptr;
     FOR_EACH_MENTION(mention, r, range) {
         const Instr *instr = operand_instr(mention->op);
         if (instr == previous && !mention->op->is_def)
@@ -204,7 +204,7 @@ static bool try_renaming(Renamer *r, const DepGraph *graph, const DepNode *node,
         return false;
     renamer_move_range(r, edge->reg, to, edge->reg);
     range_of(r, to)->rc = range->rc;
-    range->rc = NULL;
+    range->rc = nullptr;
     range->replaced_by = (PhysReg)to;
     range->replaced_in_region = r->region;
     remark_renamed(graph, node, edge, to);
@@ -222,10 +222,10 @@ static bool pass_region(Renamer *r, const DepGraph *graph, uint32_t end)
             continue;
         /* As in llc, the path is followed no further than to a KILL. */
         const DepNode *node =
-            on_path && on_path->instr == instr && instr->opcode != OP_KILL ? on_path : NULL;
-        const DepEdge *edge = node ? critical_path_edge(graph, node) : NULL;
+            on_path && on_path->instr == instr && instr->opcode != OP_KILL ? on_path : nullptr;
+        const DepEdge *edge = node ? critical_path_edge(graph, node) : nullptr;
         if (node)
-            on_path = edge ? &graph->nodes[edge->node] : NULL;
+            on_path = edge ? &graph->nodes[edge->node] : nullptr;
         bool is_worth_trying = edge && renaming_would_free(node, edge) &&
                                reg_is_allocatable(r->fn, edge->reg) &&
                                !range_of(r, edge->reg)->is_claimed;

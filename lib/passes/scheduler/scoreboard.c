@@ -15,7 +15,7 @@ static void advance(Pipeline *pipeline, uint32_t cycles)
     Scoreboard *board = (Scoreboard *)pipeline;
     cycles = MIN(cycles, board->horizon);
     for (uint32_t cycle = 0; cycle < cycles; cycle++)
-        *taken_in(board, cycle) = (TakenUnits){0};
+        *taken_in(board, cycle) = (TakenUnits){};
     board->now += cycles;
     board->horizon -= cycles;
     board->issued = 0;
@@ -75,7 +75,7 @@ Scoreboard scoreboard_create(const DepGraph *graph)
     const SchedModel *model = sched_model_of_cpu(graph->cpu.tables, graph->fn->st->cpu);
     uint32_t length = 2U << highest_bit(model->pipeline_depth | 1);
     return (Scoreboard){
-        .pipeline = {start_region, judge, issue, advance, NULL},
+        .pipeline = {start_region, judge, issue, advance, nullptr},
         .tables = graph->cpu.tables,
         .model = model,
         .ring = ARENA_ARRAY(graph->fn->arena, TakenUnits, length),

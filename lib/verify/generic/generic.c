@@ -3,7 +3,7 @@
 #include "lib/ir/instr_regs.h"
 #include "lib/verify/generic/rule.h"
 
-_Static_assert(1 << OPERAND_LANE_MASK < IS_SCALAR, "traits of kind and of type share a word");
+static_assert(1 << OPERAND_LANE_MASK < IS_SCALAR, "traits of kind and of type share a word");
 
 static uint32_t traits_of(const Operand *op, Type type)
 {
@@ -79,7 +79,7 @@ static bool names_a_block(const Instr *instr)
 /* The first typed operand of each type variable binds it. */
 static void verify_type_variables(Verifier *v, const Instr *instr)
 {
-    Type bound[OPERAND_TYPE_LAST_GENERIC - OPERAND_TYPE_FIRST_GENERIC + 1] = {0};
+    Type bound[OPERAND_TYPE_LAST_GENERIC - OPERAND_TYPE_FIRST_GENERIC + 1] = {};
     for (uint32_t at = 0; at < MIN(instr->num_ops, instr->desc->num_operands); at++) {
         uint32_t variable = instr->desc->operands[at].type - (uint32_t)OPERAND_TYPE_FIRST_GENERIC;
         if (variable >= COUNT_OF(bound))

@@ -34,8 +34,8 @@ static bool range_suits(const Subject *subject)
     if (!mem->range)
         return true;
     MdElements bounds = md_elements(instr_func(subject->instr)->ir_body, mem->range);
-    const IrValue *first = bounds.len ? bounds.data[0].constant : NULL;
-    const IrConstant *bound = first ? ir_as_constant(first) : NULL;
+    const IrValue *first = bounds.len ? bounds.data[0].constant : nullptr;
+    const IrConstant *bound = first ? ir_as_constant(first) : nullptr;
     Type value = subject->a_type;
     bool is_scalar = value.kind == TYPE_SCALAR && !value.elements;
     return bound && mem->type.kind == TYPE_SCALAR && mem->type.bits == bound->type->bits &&
@@ -113,13 +113,13 @@ static const Rule extending_load[] = {
     ACCESS,
     RULE(value_extends_mem, 0, 0, GO_ON, "Generic extload must have a narrower memory type"),
     NO_RELEASE,
-    {0},
+    {},
 };
 
 static const Rule transfer_by_call[] = {
     TRANSFER,
     RULE_WITH(imm_at_most, 3, 3, 1, GO_ON, "'tail' flag (operand 3) must be an immediate 0 or 1"),
-    {0},
+    {},
 };
 
 RuleTable memory_rules = {

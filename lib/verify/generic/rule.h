@@ -50,11 +50,11 @@ enum {
 };
 
 typedef struct {
-    Condition *holds; /* NULL ends a list */
+    Condition *holds; /* nullptr ends a list */
     uint8_t a, b;
     uint8_t mode;
     uint32_t parameter;
-    const char *message; /* NULL for a mere precondition of the later rules */
+    const char *message; /* nullptr for a mere precondition of the later rules */
 } Rule;
 
 #define RULE(holds, a, b, mode, message) {holds, a, b, mode, 0, message}
@@ -63,11 +63,11 @@ typedef struct {
 #define BOTH_MUST(a, b, traits, mode, message) {both_have, a, b, mode, traits, message}
 #define MUST_NOT(a, traits, mode, message) {neither_has, a, a, mode, traits, message}
 #define NEITHER_MAY(a, b, traits, mode, message) {neither_has, a, b, mode, traits, message}
-#define ONLY_IF(a, b, traits) {both_have, a, b, STOP, traits, NULL}
+#define ONLY_IF(a, b, traits) {both_have, a, b, STOP, traits, nullptr}
 #define SAME_LANES(a, b, mode)                                                                     \
     RULE_WITH(alike_in, a, b, IS_VECTOR, mode, "operand types must be all-vector or all-scalar"),  \
         RULE(lanes_equal, a, b, mode, "operand types must preserve number of vector elements")
-#define RULES(...) ((const Rule[]){__VA_ARGS__, {0}})
+#define RULES(...) ((const Rule[]){__VA_ARGS__, {}})
 
 /* Each opcode is in at most one table. */
 #define GENERIC(name) (OP_G_##name - OP_G_ASSERT_SEXT)

@@ -140,11 +140,14 @@ static bool is_convergent(const Subject *subject)
           RULE(constant_fills, 1, 0, GO_ON, "inconsistent constant size"))
 
 #define RESIZE(wide, narrow, message)                                                              \
-    {ONLY_IF(0, 1, IS_TYPED),                                                                      \
-     NEITHER_MAY(0, 1, OF_POINTERS, GO_ON, "Generic extend/truncate can not operate on pointers"), \
-     SAME_LANES(0, 1, GO_ON),                                                                      \
-     RULE(has_wider_elements, wide, narrow, GO_ON, message),                                       \
-     {0}}
+    {                                                                                              \
+        ONLY_IF(0, 1, IS_TYPED),                                                                   \
+            NEITHER_MAY(0, 1, OF_POINTERS, GO_ON,                                                  \
+                        "Generic extend/truncate can not operate on pointers"),                    \
+            SAME_LANES(0, 1, GO_ON), RULE(has_wider_elements, wide, narrow, GO_ON, message),       \
+        {                                                                                          \
+        }                                                                                          \
+    }
 
 static const Rule extension[] =
     RESIZE(0, 1, "Generic extend has destination type no larger than source");
@@ -161,12 +164,12 @@ static const Rule extension_hint[] = {
     RULE(keeps_bank, 0, 1, STOP | NAME_FIRST, "cannot change register bank"),
     RULE(keeps_class, 0, 1, STOP | NAME_FIRST,
          "source and destination register classes must match"),
-    {0},
+    {},
 };
 
 static const Rule comparison[] = {
     RULE(shapes_equal, 0, 2, GO_ON, "Generic vector icmp/fcmp must preserve number of lanes"),
-    {0},
+    {},
 };
 
 static const Rule three_way_comparison[] = {
@@ -174,13 +177,13 @@ static const Rule three_way_comparison[] = {
     MUST_NOT(0, OF_POINTERS, STOP, "Generic scmp/ucmp does not support pointers as a result"),
     RULE(has_two_bits, 0, 0, STOP, "Result type must be at least 2 bits wide"),
     RULE(shapes_equal, 0, 1, STOP, "Generic vector scmp/ucmp must preserve number of lanes"),
-    {0},
+    {},
 };
 
 static const Rule shift[] = {
     RULE_WITH(alike_in, 1, 2, IS_VECTOR, STOP,
               "Shifts and rotates require operands to be either all scalars or all vectors"),
-    {0},
+    {},
 };
 
 static const Rule rounding[] = {
@@ -189,17 +192,17 @@ static const Rule rounding[] = {
     MUST_NOT(0, IS_POINTER, STOP, "Destination operand must not be a pointer type"),
     RULE(scalar_rounds_to_scalar, 0, 1, STOP, "All register operands must have scalar types"),
     SAME_LANES(0, 1, STOP),
-    {0},
+    {},
 };
 
 static const Rule bit_field[] = {
     MUST_NOT(0, IS_VECTOR, STOP, "Bitfield extraction is not supported on vectors"),
-    {0},
+    {},
 };
 
 static const Rule extreme[] = {
     MUST_NOT(0, OF_POINTERS, STOP, "Generic smin/smax/umin/umax does not support pointer operands"),
-    {0},
+    {},
 };
 
 RuleTable scalar_rules = {

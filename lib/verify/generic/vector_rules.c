@@ -137,7 +137,7 @@ static bool picks_real_lanes(const Subject *subject)
     MUST(0, IS_SCALAR, GO_ON, "Vector reduction requires a scalar destination type")
 #define LANE_INDEX(a) RULE(is_lane_index, a, a, STOP, "Index type must match VectorIdxTy")
 
-static const Rule reduction[] = {SCALAR_RESULT, {0}};
+static const Rule reduction[] = {SCALAR_RESULT, {}};
 
 static const Rule ordered_reduction[] = {
     SCALAR_RESULT,
@@ -145,7 +145,7 @@ static const Rule ordered_reduction[] = {
          "Sequential FADD/FMUL vector reduction requires a scalar 1st operand"),
     MUST(2, IS_VECTOR, GO_ON,
          "Sequential FADD/FMUL vector reduction must have a vector 2nd operand"),
-    {0},
+    {},
 };
 
 RuleTable vector_rules = {

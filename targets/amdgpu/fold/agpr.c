@@ -88,7 +88,7 @@ bool fold_copy_to_agpr_sequence(Folder *folder, Instr *copy)
 static const RegClass *agpr_class_like(const Folder *folder, Reg reg)
 {
     const RegClass *rc = vreg_class(folder->fn, reg);
-    return rc ? gcn_vector_class(folder->st, GCN_AGPR, rc->size) : NULL;
+    return rc ? gcn_vector_class(folder->st, GCN_AGPR, rc->size) : nullptr;
 }
 
 /* Sets `agpr` to read what `origin` does, if that is an AGPR or a copy of a whole one. */
@@ -107,27 +107,28 @@ static bool find_agpr(const Folder *folder, const Operand *origin, Operand *agpr
     return gcn_is_agpr(folder->fn, agpr->reg);
 }
 
-/* The one operand that a VGPR value ends up in, past copies that nothing else reads; or NULL. */
+/* The one operand that a VGPR value ends up in, past copies that nothing else reads; or nullptr. */
 static Operand *final_use(const Folder *folder, const Operand *result)
 {
     for (unsigned steps = 0; steps < MAX_COPY_CHAIN; steps++) {
         if (!operand_is_vreg(result) || !gcn_is_vgpr(folder->fn, result->reg))
-            return NULL;
+            return nullptr;
         Operand *use = reg_only_real_use(folder->fn, result->reg);
         if (!use || use->subreg)
-            return NULL;
+            return nullptr;
         if (!instr_is_copy(operand_instr(use)))
             return use;
         result = &operand_instr(use)->ops[0];
     }
-    return NULL;
+    return nullptr;
 }
 
 /* AGPRs gathered into a VGPR tuple for a reader that takes either file can stay where they are. */
 void fold_sequence_to_agprs(Folder *folder, Instr *instr)
 {
     Func *fn = folder->fn;
-    Operand *use = AMDGPU_HAS(folder->st, gfx90a_insts) ? final_use(folder, &instr->ops[0]) : NULL;
+    Operand *use =
+        AMDGPU_HAS(folder->st, gfx90a_insts) ? final_use(folder, &instr->ops[0]) : nullptr;
     if (!use)
         return;
     Instr *user = operand_instr(use);

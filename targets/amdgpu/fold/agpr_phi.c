@@ -16,20 +16,20 @@ static Operand copied_agpr(const Folder *folder, const Operand *input)
                        copy->ops[1].subreg);
 }
 
-/* The class of the AGPRs that flow into the PHI; NULL if there are none, or they disagree. */
+/* The class of the AGPRs that flow into the PHI; nullptr if there are none, or they disagree. */
 static const RegClass *incoming_agpr_class(const Folder *folder, const Instr *phi)
 {
-    const RegClass *common = NULL;
+    const RegClass *common = nullptr;
     for (uint32_t i = 1; i + 1 < phi->num_ops; i += 2) {
         if (phi->ops[i].subreg || !operand_is_vreg(&phi->ops[i]))
-            return NULL;
+            return nullptr;
         Operand agpr = copied_agpr(folder, &phi->ops[i]);
         if (agpr.reg == NO_REG)
             continue;
         const RegClass *rc =
             class_of_subreg(folder->st, vreg_class(folder->fn, agpr.reg), agpr.subreg);
         if (!rc || !rc->is_allocatable || (common && !class_includes(common, rc)))
-            return NULL;
+            return nullptr;
         common = rc;
     }
     return common;
@@ -38,7 +38,7 @@ static const RegClass *incoming_agpr_class(const Folder *folder, const Instr *ph
 /* Remembers each block's last PHI, so that a long run of them is walked only once. */
 static Instr *after_phis(Folder *folder, const Block *block)
 {
-    MapValue *last = int_map_insert(folder->fn->arena, &folder->last_phis, block->number, NULL);
+    MapValue *last = int_map_insert(folder->fn->arena, &folder->last_phis, block->number, nullptr);
     const Instr *phi = last->constant ? last->constant : block->first;
     while (phi->next && instr_is_phi(phi->next))
         phi = phi->next;
@@ -91,7 +91,7 @@ void fold_phi_to_agprs(Folder *folder, Instr *phi)
 {
     Func *fn = folder->fn;
     const RegClass *rc =
-        gcn_operand_in(fn, &phi->ops[0], GCN_VGPR) ? incoming_agpr_class(folder, phi) : NULL;
+        gcn_operand_in(fn, &phi->ops[0], GCN_VGPR) ? incoming_agpr_class(folder, phi) : nullptr;
     if (!rc)
         return;
     Reg result = phi->ops[0].reg;
@@ -178,7 +178,7 @@ void fold_share_phi_inputs(Folder *folder, Block *block)
 {
     if (AMDGPU_HAS(folder->st, gfx90a_insts))
         return;
-    InputTable table = {0};
+    InputTable table = {};
     for (const Instr *phi = block->first; phi && instr_is_phi(phi); phi = phi->next) {
         if (!gcn_operand_in(folder->fn, &phi->ops[0], GCN_AGPR))
             continue;

@@ -74,13 +74,14 @@ static bool fit_class(Folder *folder, const Operand *value, const Operand *use)
     const RegClass *rc = vreg_class(folder->fn, value->reg);
     if (!rc)
         return false;
-    if (class_fit(folder->fn, rc, value->subreg, wanted, NULL) == CLASS_FITS)
+    if (class_fit(folder->fn, rc, value->subreg, wanted, nullptr) == CLASS_FITS)
         return true;
     if (value->subreg && !folder->may_narrow_for_subreg)
         return false;
     const RegClass *narrowed = value->subreg ? class_matching_super(st, rc, wanted, value->subreg)
                                              : class_common_subclass(st, rc, wanted);
-    return narrowed && class_fit(folder->fn, narrowed, value->subreg, wanted, NULL) == CLASS_FITS &&
+    return narrowed &&
+           class_fit(folder->fn, narrowed, value->subreg, wanted, nullptr) == CLASS_FITS &&
            vreg_constrain(folder->fn, value->reg, narrowed);
 }
 

@@ -21,7 +21,7 @@ static const InstrDesc *move_for(const Subtarget *st, const RegClass *destinatio
         if (class_includes(desc_operand_class(st, desc, 0), destination))
             return desc;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* The new move reads the register until the fold is made, and for good if that fails. */

@@ -28,7 +28,7 @@ static Operand *kill_soon_after(const Instr *instr, Reg reg)
                 return op;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 void fold_keep_alive(Folder *folder, Reg reg, const Instr *reader)
@@ -53,7 +53,7 @@ bool fold_can_replace(const Folder *folder, const Operand *result, Reg reg)
         return true;
     Operand value = use_operand(reg, 0);
     FOR_EACH_REAL_USE(use, fn, result->reg) {
-        if (class_fit(fn, rc, use->subreg, operand_required_class(use), NULL) != CLASS_FITS)
+        if (class_fit(fn, rc, use->subreg, operand_required_class(use), nullptr) != CLASS_FITS)
             return fold_refuse(operand_instr(use), &value, REFUSED_CLASS);
     }
     return true;

@@ -76,10 +76,10 @@ static inline bool is_constant(const Operand *op)
     return operand_is_imm(op) || op->kind == OPERAND_FRAME_INDEX || op->kind == OPERAND_GLOBAL;
 }
 
-/* The instruction that defines `op`, if that is a virtual register; or NULL. */
+/* The instruction that defines `op`, if that is a virtual register; or nullptr. */
 static inline Instr *fold_def_of(const Folder *folder, const Operand *op)
 {
-    return operand_is_vreg(op) ? reg_def_instr(folder->fn, op->reg) : NULL;
+    return operand_is_vreg(op) ? reg_def_instr(folder->fn, op->reg) : nullptr;
 }
 
 /* forward.c */
@@ -117,15 +117,15 @@ typedef struct {
 typedef struct {
     SequencePart parts[MAX_SEQUENCE_PARTS];
     uint32_t len;
-    const RegClass *part_class; /* of the first part; NULL if another has nothing in common */
+    const RegClass *part_class; /* of the first part; nullptr if another has nothing in common */
 } Sequence;
 
 typedef struct {
     int64_t value;
-    const RegClass *rc; /* of one element; NULL if the sequence is no splat */
+    const RegClass *rc; /* of one element; nullptr if the sequence is no splat */
 } Splat;
 
-/* False unless `instr`, which may be NULL, is a well-formed REG_SEQUENCE. */
+/* False unless `instr`, which may be nullptr, is a well-formed REG_SEQUENCE. */
 bool fold_read_sequence(const Folder *folder, Instr *instr, Sequence *sequence);
 Splat fold_find_splat(const Folder *folder, Instr *instr);
 bool fold_splat_suits(const Folder *folder, Splat splat, const Instr *user, uint32_t position);

@@ -12,11 +12,11 @@ void fold_push_uses(Folder *folder, Reg reg)
         VEC_PUSH(folder->fn->arena, &folder->uses, (Use){operand_instr(op), op->position, reg});
 }
 
-/* NULL if a fold has since put something else in its place. */
+/* nullptr if a fold has since put something else in its place. */
 static Operand *operand_of(Use use)
 {
-    Operand *op = use.position < use.user->num_ops ? &use.user->ops[use.position] : NULL;
-    return op && operand_is_reg(op) && op->reg == use.reg ? op : NULL;
+    Operand *op = use.position < use.user->num_ops ? &use.user->ops[use.position] : nullptr;
+    return op && operand_is_reg(op) && op->reg == use.reg ? op : nullptr;
 }
 
 static void offer_to(Folder *folder, const Offer *offer, Operand *use, unsigned nesting);
@@ -158,7 +158,7 @@ static void erase_if_unread(Folder *folder, Instr *instr)
         FOLD_NOTE(folder, instr, "erased", "nothing reads %s any more",
                   reg_text(folder->fn, instr->ops[0].reg, 0));
         instr_remove(instr);
-        instr = instr->opcode == OP_REG_SEQUENCE ? NULL : fold_def_of(folder, &instr->ops[1]);
+        instr = instr->opcode == OP_REG_SEQUENCE ? nullptr : fold_def_of(folder, &instr->ops[1]);
     }
 }
 

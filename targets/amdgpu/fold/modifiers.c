@@ -62,13 +62,13 @@ static Arith decode(Opcode opcode)
     }
 }
 
-/* The register that both sources name, or NULL. */
+/* The register that both sources name, or nullptr. */
 static const Operand *common_source(const Instr *instr)
 {
     const Operand *src0 = gcn_operand(instr, GCN_NAME_src0);
     return operand_is_vreg(src0) && operands_identical(src0, gcn_operand(instr, GCN_NAME_src1))
                ? src0
-               : NULL;
+               : nullptr;
 }
 
 static bool sources_are_plain(const Instr *instr, int64_t plain)
@@ -83,12 +83,12 @@ static Instr *private_def(const Folder *folder, const Operand *use)
     Instr *def = fold_def_of(folder, use);
     if (!def || use->subreg || !operand_is_reg(&def->ops[0]) || def->ops[0].reg != use->reg ||
         def == operand_instr(use))
-        return NULL;
+        return nullptr;
     if (reg_only_real_user(folder->fn, use->reg))
         return def;
     REMARK(operand_instr(use), "refused-shared", "%s has other readers, who need it unmodified",
            reg_text(folder->fn, use->reg, 0));
-    return NULL;
+    return nullptr;
 }
 
 /* Merging `instr` with `part`, itself or its source, would change which exceptions are raised. */
@@ -130,7 +130,7 @@ static void fold_clamp(Folder *folder, Instr *max, Arith arith)
         REMARK(max, "refused-modifiers", "a source has a modifier, so this is more than a clamp");
         return;
     }
-    Instr *def = private_def(folder, use), *copy = NULL;
+    Instr *def = private_def(folder, use), *copy = nullptr;
     for (unsigned steps = 0; def && instr_is_copy(def) && steps < MAX_COPY_CHAIN; steps++) {
         copy = def;
         def = private_def(folder, &copy->ops[1]);

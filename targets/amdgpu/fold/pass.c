@@ -5,12 +5,12 @@
 #include "targets/amdgpu/fold/folder.h"
 
 /* Erases a move to M0 of the value that it already holds. Returns the move that M0 now reflects, or
- * NULL if its value is unknown. */
+ * nullptr if its value is unknown. */
 static const Instr *visit_m0_move(Folder *folder, Instr *move, const Instr *previous)
 {
     const Operand *value = gcn_move_source(move);
     if (!previous || !operands_identical(gcn_move_source(previous), value))
-        return operand_is_phys_reg(value) ? NULL : move;
+        return operand_is_phys_reg(value) ? nullptr : move;
     FOLD_NOTE(folder, move, "erased", "$m0 already holds this value");
     instr_remove(move);
     return previous;
@@ -39,7 +39,7 @@ static void visit_computation(Folder *folder, Instr *instr)
 
 static void visit_block(Folder *folder, Block *block)
 {
-    const Instr *m0_move = NULL;
+    const Instr *m0_move = nullptr;
     FOR_EACH_BUNDLE(instr, block) {
         /* Only code that reads a register ahead of its def can lose an instruction not yet seen. */
         if (!instr->is_placed)
@@ -53,7 +53,7 @@ static void visit_block(Folder *folder, Block *block)
             continue;
         }
         if (m0_move && instr_modifies_reg(instr, AMDGPU_M0))
-            m0_move = NULL;
+            m0_move = nullptr;
         if (is_move)
             fold_forward_move(folder, instr);
         else if (may_go)
@@ -70,7 +70,7 @@ static PassResult run(const PassRun *run)
                      .may_narrow_for_subreg = !run->options->older_dialect,
                      .divergence = {.fn = fn}};
     BitWord *visited = bitset_create(fn->arena, fn->blocks.len);
-    BlockVec pending = {0};
+    BlockVec pending = {};
     if (fn->blocks.len)
         VEC_PUSH(fn->arena, &pending, fn->blocks.data[0]);
     while (pending.len) {

@@ -20,7 +20,7 @@ static const Plan *plan_at(const Folder *folder, const Instr *user, uint32_t pos
             return plan;
         link = plan->previous;
     }
-    return NULL;
+    return nullptr;
 }
 
 static void add_plan(Folder *folder, Plan plan)

@@ -7,7 +7,7 @@ static Operand *origin_of(const Folder *folder, Operand *op)
 {
     for (unsigned steps = 0; steps < MAX_COPY_CHAIN && !op->subreg; steps++) {
         const Instr *def = fold_def_of(folder, op);
-        Operand *source = def ? gcn_move_source(def) : NULL;
+        Operand *source = def ? gcn_move_source(def) : nullptr;
         if (!source || !(operand_is_imm(source) || operand_is_vreg(source)))
             break;
         op = source;
@@ -18,7 +18,7 @@ static Operand *origin_of(const Folder *folder, Operand *op)
 static const RegClass *class_read_by(const Folder *folder, const Operand *op)
 {
     const RegClass *rc = gcn_reg_class(folder->fn, op->reg);
-    const RegClass *part = rc ? class_of_subreg(folder->st, rc, op->subreg) : NULL;
+    const RegClass *part = rc ? class_of_subreg(folder->st, rc, op->subreg) : nullptr;
     return part ? part : rc;
 }
 
@@ -28,7 +28,7 @@ bool fold_read_sequence(const Folder *folder, Instr *instr, Sequence *sequence)
         !operand_is_vreg(&instr->ops[0]) || !vreg_class(folder->fn, instr->ops[0].reg))
         return false;
     sequence->len = instr_num_explicit_operands(instr) / 2;
-    sequence->part_class = NULL;
+    sequence->part_class = nullptr;
     for (uint32_t i = 0; i < sequence->len; i++) {
         Operand *given = &instr->ops[2 * i + 1];
         if (2 * i + 2 >= instr->num_ops || !operand_is_reg(given) || !operand_is_imm(given + 1) ||
@@ -41,7 +41,7 @@ bool fold_read_sequence(const Folder *folder, Instr *instr, Sequence *sequence)
             sequence->part_class = rc;
         else if (rc != sequence->part_class &&
                  !class_common_subclass(folder->st, sequence->part_class, rc))
-            sequence->part_class = NULL;
+            sequence->part_class = nullptr;
         sequence->parts[i] =
             (SequencePart){given, origin_of(folder, given), (SubRegIndex)given[1].imm};
     }
@@ -73,10 +73,10 @@ Splat fold_find_splat(const Folder *folder, Instr *instr)
 {
     Sequence sequence;
     if (!fold_read_sequence(folder, instr, &sequence) || !sequence.part_class)
-        return (Splat){0};
+        return (Splat){};
     for (uint32_t i = 0; i < sequence.len; i++) {
         if (!operand_is_imm(sequence.parts[i].origin))
-            return (Splat){0};
+            return (Splat){};
     }
     int64_t first = sequence.parts[0].origin->imm;
     if (repeats_every(&sequence, 1, UINT64_MAX))
@@ -85,7 +85,7 @@ Splat fold_find_splat(const Folder *folder, Instr *instr)
     int64_t second = sequence.parts[1].origin->imm;
     if (first == second || !repeats_every(&sequence, 2, UINT32_MAX) ||
         !is_in_pairs(folder->st, &sequence))
-        return (Splat){0};
+        return (Splat){};
     return (Splat){
         (int64_t)((uint64_t)second << 32 | (uint32_t)first),
         class_of_subreg(folder->st, vreg_class(folder->fn, instr->ops[0].reg), AMDGPU_sub0_sub1)};

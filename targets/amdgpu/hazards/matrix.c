@@ -44,7 +44,7 @@ static const Issued *last_result_in(const History *history, InstrTest *is_writer
     FOR_EACH_ISSUED(item, history, MAX_HISTORY)
         if (is_writer(item->instr) && result_overlaps(item->instr, reg))
             return item;
-    return NULL;
+    return nullptr;
 }
 
 /* gfx908 */

@@ -22,9 +22,8 @@ static bool is_scalar_alu(const Instr *instr)
     return gcn_is(instr, GCN_SALU);
 }
 
-static bool is_anything(const Instr *instr)
+static bool is_anything(const Instr *)
 {
-    (void)instr;
     return true;
 }
 
@@ -178,7 +177,8 @@ static bool writes_part_of_dword(const Instr *instr)
 {
     if (!is_vector_alu(instr))
         return false;
-    const Operand *dst_sel = gcn_is(instr, GCN_SDWA) ? gcn_operand(instr, GCN_NAME_dst_sel) : NULL;
+    const Operand *dst_sel =
+        gcn_is(instr, GCN_SDWA) ? gcn_operand(instr, GCN_NAME_dst_sel) : nullptr;
     if ((dst_sel && dst_sel->imm != GCN_SDWA_DWORD) ||
         gcn_has_trait(instr->opcode, GCN_TRAIT_FP4_DST_SEL))
         return true;

@@ -143,7 +143,7 @@ static Pipeline *create_pipeline(const DepGraph *graph)
 {
     const Func *fn = graph->fn;
     Wave *wave = ARENA_NEW(fn->arena, Wave);
-    wave->pipeline = (Pipeline){start_region, judge, issue, advance, NULL};
+    wave->pipeline = (Pipeline){start_region, judge, issue, advance, nullptr};
     wave->history.fn = fn;
     wave->history.st = fn->st;
     wave->history.cpu = &graph->cpu;

@@ -65,7 +65,7 @@ static bool mirrors_scc(const Instr *instr)
 
 static bool number_in(const Func *fn, const Operand *op, int64_t *value)
 {
-    const Instr *move = operand_is_vreg(op) ? reg_only_def_instr(fn, op->reg) : NULL;
+    const Instr *move = operand_is_vreg(op) ? reg_only_def_instr(fn, op->reg) : nullptr;
     const Operand *source = move ? gcn_move_source(move) : op;
     if (!source || !operand_is_imm(source))
         return false;
@@ -93,7 +93,7 @@ static bool remove_bit_test(FlagsHistory *flags, Instr *compare, const CompareKi
     const Operand *tested =
         is_single_bit(fn, &masking->ops[1], kind->bits, &mask)   ? &masking->ops[2]
         : is_single_bit(fn, &masking->ops[2], kind->bits, &mask) ? &masking->ops[1]
-                                                                 : NULL;
+                                                                 : nullptr;
     if (!tested || (kind->is_signed_order && lowest_bit(mask) == kind->bits - 1U))
         return false;
     uint64_t asks_if_set = kind->test == TEST_EQUAL || kind->test == TEST_AT_LEAST ? mask : 0;
@@ -117,7 +117,7 @@ static bool remove_bit_test(FlagsHistory *flags, Instr *compare, const CompareKi
 /* The register of which `op` is a copy of half `half`, or NO_REG. */
 static Reg pair_copied_by(const Func *fn, const Operand *op, SubRegIndex half)
 {
-    const Instr *copy = operand_is_vreg(op) ? reg_def_instr(fn, op->reg) : NULL;
+    const Instr *copy = operand_is_vreg(op) ? reg_def_instr(fn, op->reg) : nullptr;
     return copy && copy->opcode == OP_COPY && copy->ops[1].subreg == half ? copy->ops[1].reg
                                                                           : NO_REG;
 }
@@ -144,7 +144,7 @@ bool amdgpu_remove_compare(FlagsHistory *flags, Instr *compare)
             return false;
     const Operand *left = &compare->ops[0], *right = &compare->ops[1];
     int64_t number;
-    Instr *def = operand_is_vreg(left) && !left->subreg ? reg_def_instr(fn, left->reg) : NULL;
+    Instr *def = operand_is_vreg(left) && !left->subreg ? reg_def_instr(fn, left->reg) : nullptr;
     if (!def || def->block != compare->block || instr_has_extra_result(def) || right->subreg ||
         !number_in(fn, right, &number))
         return false;

@@ -41,7 +41,7 @@ static const InstrDesc *move_for_vreg(Func *fn, Reg result)
         if (vreg_constrain(fn, result, desc_operand_class(fn->st, move, 0)))
             return move;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* The upper half of an SGPR or AGPR holds nothing of its own, so a write of the lower half may
@@ -54,7 +54,7 @@ static const InstrDesc *move_for_phys_reg(const Func *fn, Reg *result, bool is_h
     const RegClass *rc = desc_operand_class(fn->st, move, 0);
     if (is_half)
         *result = reg_matching_super(fn->st, *result, AMDGPU_lo16, rc);
-    return class_contains(rc, *result) ? move : NULL;
+    return class_contains(rc, *result) ? move : nullptr;
 }
 
 static bool fold_into_copy(Operand *use, int64_t value)
@@ -72,7 +72,7 @@ static bool fold_into_copy(Operand *use, int64_t value)
     Reg result = copy->ops[0].reg;
     bool is_half = use->subreg && subreg_desc(fn->st, use->subreg)->size == 16;
     const InstrDesc *move = !reg_is_virtual(result) ? move_for_phys_reg(fn, &result, is_half)
-                            : is_half               ? NULL
+                            : is_half               ? nullptr
                                                     : move_for_vreg(fn, result);
     if (!move || !(gcn_type_takes_literal(gcn_operand_type(move, 1)) ||
                    gcn_is_inline(fn->st, value, gcn_operand_type(move, 1)))) {
@@ -91,14 +91,14 @@ static const LiteralMad *literal_forms(const Subtarget *st, Opcode opcode)
 {
     /* gfx9's own half-precision FMA is reached only by untying an FMAC. */
     if (opcode == AMDGPU_V_FMA_F16_gfx9_e64)
-        return NULL;
+        return nullptr;
     const LiteralMad *forms =
         gcn_literal_mad(gcn_untied_mac(opcode) ? gcn_untied_mac(opcode) : opcode);
     /* The true16 forms would confine every register to the first 128. */
     bool is_true16 =
         forms && (gcn_has_trait(forms->with_addend, GCN_TRAIT_TRUE16) ||
                   (forms->with_addend == AMDGPU_V_FMAAK_F16 && AMDGPU_HAS(st, true16)));
-    return is_true16 ? NULL : forms;
+    return is_true16 ? nullptr : forms;
 }
 
 static bool refuse_for_bus(const Instr *mad, const Operand *scalar)
@@ -293,7 +293,7 @@ static bool fold_constant(Operand *use, Instr *def)
 
 static bool sets_constant(const Instr *instr)
 {
-    return gcn_defines_constant(instr, &(int64_t){0});
+    return gcn_defines_constant(instr, &(int64_t){});
 }
 
 const PeepholeHooks amdgpu_peephole_hooks = {

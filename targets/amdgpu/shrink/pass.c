@@ -55,7 +55,7 @@ static void erase_unread_moves(Func *fn, const RegVec *folded)
 
 static PassResult shrink_function(const PassRun *run)
 {
-    RegVec folded = {0};
+    RegVec folded = {};
     bool changed = false;
     FOR_EACH_BLOCK(block, run->fn) {
         for (Instr *instr = block->first, *next; instr; instr = next) {

@@ -65,7 +65,7 @@ static bool touches(const Subtarget *st, const Operand *op, Place place)
            subreg_lanes(st, op->subreg) & subreg_lanes(st, place.subreg);
 }
 
-/* The first operand of `instr` that is in the way of the exchange, or NULL. */
+/* The first operand of `instr` that is in the way of the exchange, or nullptr. */
 static const Operand *find_obstacle(const Exchange *exchange, const Instr *instr)
 {
     const Subtarget *st = instr_subtarget(instr);
@@ -81,7 +81,7 @@ static const Operand *find_obstacle(const Exchange *exchange, const Instr *instr
         if (touches(st, op, exchange->y) && !(is_overwrite && !writes))
             return op;
     }
-    return NULL;
+    return nullptr;
 }
 
 static Instr *find_overwrite(const Exchange *exchange)
@@ -91,9 +91,10 @@ static Instr *find_overwrite(const Exchange *exchange)
             !names(&instr->ops[1], exchange->y))
             continue;
         /* Extra operands on a wide move could not be shared out among its swaps. */
-        return exchange->bits <= 32 || instr->num_ops == first_extra_operand(instr) ? instr : NULL;
+        return exchange->bits <= 32 || instr->num_ops == first_extra_operand(instr) ? instr
+                                                                                    : nullptr;
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool can_swap_halves(const Exchange *exchange)
@@ -118,7 +119,7 @@ static bool completes(Exchange *exchange, Instr *restore)
     if (exchange->bits == 16 ? !can_swap_halves(exchange) : !exchange->bits || exchange->bits % 32)
         return false;
     for (const Instr *instr = exchange->save->next; instr != restore; instr = instr->next) {
-        const Operand *obstacle = instr_is_debug(instr) ? NULL : find_obstacle(exchange, instr);
+        const Operand *obstacle = instr_is_debug(instr) ? nullptr : find_obstacle(exchange, instr);
         if (obstacle) {
             REMARK(exchange->save, "refused-swap", "%s at line %u is in the way",
                    operand_is_reg(obstacle) ? reg_text(fn, obstacle->reg, obstacle->subreg)

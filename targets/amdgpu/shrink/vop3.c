@@ -141,7 +141,7 @@ static bool lane_masks_are_vcc(const Instr *instr, Opcode e32)
         return false;
     const Operand *mask_out = gcn_operand(instr, GCN_NAME_sdst);
     const Operand *mask_in =
-        mask_out || e32 == AMDGPU_V_CNDMASK_B32_e32 ? gcn_operand(instr, GCN_NAME_src2) : NULL;
+        mask_out || e32 == AMDGPU_V_CNDMASK_B32_e32 ? gcn_operand(instr, GCN_NAME_src2) : nullptr;
     bool out_is_vcc = !mask_out || is_vcc_or_hint(instr, mask_out);
     bool in_is_vcc = !mask_in || is_vcc_or_hint(instr, mask_in);
     return out_is_vcc && in_is_vcc;
@@ -152,7 +152,7 @@ static bool fold_into_first_source(Instr *instr, RegVec *folded)
     const Func *fn = instr_func(instr);
     Operand *source = gcn_operand(instr, GCN_NAME_src0), constant;
     Instr *move =
-        source && operand_is_vreg(source) ? gcn_constant_read_by(source, &constant) : NULL;
+        source && operand_is_vreg(source) ? gcn_constant_read_by(source, &constant) : nullptr;
     if (!move)
         return false;
     Reg reg = source->reg;
@@ -205,7 +205,7 @@ bool shrink_vop3(Instr *instr, RegVec *folded)
     if (instr->bundled_with_next)
         return false;
     const LiteralMad *mad =
-        gcn_has_operand(instr->opcode, GCN_NAME_src2) ? gcn_literal_mad(instr->opcode) : NULL;
+        gcn_has_operand(instr->opcode, GCN_NAME_src2) ? gcn_literal_mad(instr->opcode) : nullptr;
     if (mad && (instr->opcode != AMDGPU_V_FMA_F64_e64 || AMDGPU_HAS(st, gfx1250_insts)))
         return shrink_multiply_add(instr, mad);
 

@@ -12,7 +12,7 @@ const char *gcn_verify_image_memory(const Instr *instr)
 {
     if (!instr->extra->mems.len && touches_memory(instr))
         return "missing memory operand from image instruction.";
-    return NULL;
+    return nullptr;
 }
 
 const char *gcn_verify_image_result(const Instr *instr)
@@ -20,7 +20,7 @@ const char *gcn_verify_image_result(const Instr *instr)
     const Operand *result = gcn_operand(instr, GCN_NAME_vdata);
     if (instr_may_store(instr) || !gcn_has_operand(instr->opcode, GCN_NAME_dmask) || !result ||
         !operand_is_reg(result))
-        return NULL;
+        return nullptr;
     unsigned dwords =
         gcn_is(instr, GCN_GATHER4) ? 4 : count_ones((uint64_t)gcn_imm(instr, GCN_NAME_dmask));
     if (gcn_imm(instr, GCN_NAME_d16) && !AMDGPU_HAS(instr_subtarget(instr), unpacked_d16_vmem))
@@ -30,7 +30,7 @@ const char *gcn_verify_image_result(const Instr *instr)
     const RegClass *rc = gcn_operand_class(result);
     if (rc && dwords > rc->size / 32U)
         return "Image instruction returns too many registers for dst register class";
-    return NULL;
+    return nullptr;
 }
 
 /* 16-bit coordinates go two to a dword, and so do 16-bit gradients within each direction. */
@@ -53,7 +53,7 @@ const char *gcn_verify_image_address(const Instr *instr)
     const Subtarget *st = instr_subtarget(instr);
     const Operand *first = gcn_operand(instr, GCN_NAME_vaddr0);
     if (!gcn_has_operand(instr->opcode, GCN_NAME_dim) || !first)
-        return NULL;
+        return nullptr;
     uint8_t dim = (uint8_t)gcn_imm(instr, GCN_NAME_dim);
     if (dim >= AMDGPU_IMAGE_DIMS_COUNT)
         return "dim is out of range";
@@ -69,7 +69,7 @@ const char *gcn_verify_image_address(const Instr *instr)
                needed > gcn_max_nsa_operands(st, gcn_is(instr, GCN_VSAMPLE))) {
         given += gcn_operand_bits(end - 1) / 32 - 1;
     }
-    return given == needed ? NULL : "bad vaddr size";
+    return given == needed ? nullptr : "bad vaddr size";
 }
 
 const char *gcn_verify_addressing(const Instr *instr)
@@ -86,13 +86,13 @@ const char *gcn_verify_addressing(const Instr *instr)
         return "subtarget does not support offsets in flat instructions";
     if (gcn_is(instr, GCN_DS) && !AMDGPU_HAS(st, gds) && gcn_imm(instr, GCN_NAME_gds))
         return "GDS is not supported on this subtarget";
-    return NULL;
+    return nullptr;
 }
 
 const char *gcn_verify_memory_data(const Instr *instr)
 {
     if (!touches_memory(instr) || (gcn_is(instr, GCN_SPILL) && gcn_is(instr, GCN_VALU)))
-        return NULL;
+        return nullptr;
     const Func *fn = instr_func(instr);
     const Operand *dst = gcn_operand(instr, GCN_NAME_vdst);
     const Operand *data =
@@ -104,15 +104,15 @@ const char *gcn_verify_memory_data(const Instr *instr)
     if (!AMDGPU_HAS(fn->st, gfx90a_insts)) {
         if (dst_is_agpr || data_is_agpr || data1_is_agpr)
             return "Invalid register class: agpr loads and stores not supported on this GPU";
-        return NULL;
+        return nullptr;
     }
     if (!data || !operand_is_reg(data))
-        return NULL;
+        return nullptr;
     if (dst && !dst->tied && !data->tied && dst_is_agpr != data_is_agpr)
         return "Invalid register class: vdata and vdst should be both VGPR or AGPR";
     if (data1 && data_is_agpr != data1_is_agpr)
         return "Invalid register class: both data operands should be VGPR or AGPR";
-    return NULL;
+    return nullptr;
 }
 
 /* Before allocation, only the even half of an aligned tuple is sure to get an even number. */
@@ -131,7 +131,7 @@ const char *gcn_verify_even_operand(const Instr *instr)
 {
     const Func *fn = instr_func(instr);
     if (!AMDGPU_HAS(fn->st, vgpr_align2))
-        return NULL;
+        return nullptr;
     if (gcn_is(instr, GCN_MIMG) && is_odd(fn, gcn_operand(instr, GCN_NAME_vaddr)))
         return "Subtarget requires even aligned vector registers for vaddr operand of image "
                "instructions";
@@ -139,15 +139,15 @@ const char *gcn_verify_even_operand(const Instr *instr)
                   instr->opcode == AMDGPU_DS_GWS_BARRIER;
     if (is_gws && is_odd(fn, gcn_operand(instr, GCN_NAME_data0)))
         return "Subtarget requires even aligned vector registers for DS_GWS instructions";
-    return NULL;
+    return nullptr;
 }
 
 const char *gcn_verify_scale_offset(const Instr *instr)
 {
     if (!(gcn_imm(instr, GCN_NAME_cpol) & GCN_CPOL_SCALE_OFFSET))
-        return NULL;
+        return nullptr;
     if (!AMDGPU_HAS(instr_subtarget(instr), gfx1250_insts))
         return "Subtarget does not support offset scaling";
-    return gcn_supports_scale_offset(instr->desc) ? NULL
+    return gcn_supports_scale_offset(instr->desc) ? nullptr
                                                   : "Instruction does not support offset scaling";
 }

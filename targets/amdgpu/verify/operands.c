@@ -18,17 +18,17 @@ static const char *check_kind(const Operand *op, unsigned type)
         return "FPImm Machine Operands are not supported. ISel should bitcast all fp values to "
                "integers.";
     if (type == OPERAND_TYPE_REGISTER)
-        return operand_is_imm(op) || op->kind == OPERAND_GLOBAL ? illegal_immediate : NULL;
+        return operand_is_imm(op) || op->kind == OPERAND_GLOBAL ? illegal_immediate : nullptr;
     if (type == GCN_TYPE_SPLIT_BARRIER)
-        return gcn_operand_is_inline(op) ? NULL : "Expected inline constant for operand.";
+        return gcn_operand_is_inline(op) ? nullptr : "Expected inline constant for operand.";
     if (!takes_registers(type)) {
         bool is_number = operand_is_imm(op) || op->kind == OPERAND_FRAME_INDEX;
-        return is_number ? NULL : "Expected immediate, but got non-immediate";
+        return is_number ? nullptr : "Expected immediate, but got non-immediate";
     }
     if (operand_is_reg(op) || type == GCN_TYPE_KIMM16 || !gcn_type_is_source(type) ||
         gcn_type_takes_literal(type))
-        return NULL;
-    return gcn_operand_is_inline(op) ? NULL : illegal_immediate;
+        return nullptr;
+    return gcn_operand_is_inline(op) ? nullptr : illegal_immediate;
 }
 
 static bool is_aligned(const Func *fn, const Operand *op)
@@ -37,7 +37,7 @@ static bool is_aligned(const Func *fn, const Operand *op)
     const RegClass *rc = gcn_reg_class(fn, op->reg);
     if (!(gcn_class_files(rc) & GCN_VGPR_OR_AGPR))
         return true;
-    const RegClass *part = op->subreg ? class_of_subreg(st, rc, op->subreg) : NULL;
+    const RegClass *part = op->subreg ? class_of_subreg(st, rc, op->subreg) : nullptr;
     if (!part)
         return gcn_class_is_aligned(st, rc);
     const RegClass *holder = class_matching_super(st, rc, part, op->subreg);
@@ -65,11 +65,11 @@ const char *gcn_verify_operands(const Instr *instr)
         if (needs_alignment && !is_aligned(fn, op))
             return "Subtarget requires even aligned vector registers";
         const RegClass *wanted =
-            reg_is_virtual(op->reg) ? NULL : desc_operand_class(fn->st, desc, i);
+            reg_is_virtual(op->reg) ? nullptr : desc_operand_class(fn->st, desc, i);
         if (wanted && !class_contains(wanted, op->reg))
             return "Operand has incorrect register class.";
     }
-    return NULL;
+    return nullptr;
 }
 
 enum {
@@ -124,7 +124,7 @@ const char *gcn_verify_constant_bus(const Instr *instr)
     BusReads reads = {.literal = gcn_operand(instr, GCN_NAME_imm)};
     for (size_t i = 0; i < (is_dual ? COUNT_OF(dual) : COUNT_OF(single)); i++) {
         unsigned place = positions[is_dual ? dual[i] : single[i]];
-        const Operand *op = place ? &instr->ops[place - 1] : NULL;
+        const Operand *op = place ? &instr->ops[place - 1] : nullptr;
         if (!op || op->kind == OPERAND_FRAME_INDEX ||
             gcn_operand_in(instr_func(instr), op, GCN_VGPR) ||
             !gcn_uses_constant_bus(instr, op->position, op))
@@ -141,17 +141,18 @@ const char *gcn_verify_constant_bus(const Instr *instr)
 
     /* That leaves one implicit read at most, which every bus can carry. */
     if (!reads.num_sgprs && !reads.literal)
-        return NULL;
+        return nullptr;
     unsigned limit = gcn_constant_bus_limit(st, instr->opcode);
     if (writes_lane)
         return reads.num_sgprs > limit ? "WRITELANE instruction violates constant bus restriction"
-                                       : NULL;
-    if (reads.num_sgprs + (reads.literal != NULL) + reads_another_sgpr_implicitly(instr, &reads) >
+                                       : nullptr;
+    if (reads.num_sgprs + (reads.literal != nullptr) +
+            reads_another_sgpr_implicitly(instr, &reads) >
         limit)
         return "VOP* instruction violates constant bus restriction";
     if (reads.literal && gcn_is(instr, GCN_VOP3) && !AMDGPU_HAS(st, vop3_literal))
         return "VOP3 instruction uses literal";
-    return NULL;
+    return nullptr;
 }
 
 static bool is_literal(const Operand *op)
@@ -166,33 +167,34 @@ const char *gcn_verify_scalar_literals(const Instr *instr)
     const Operand *src1 = gcn_operand(instr, GCN_NAME_src1);
     if (is_literal(src0) && is_literal(src1) && !operands_identical(src0, src1))
         return "SOP2/SOPC instruction requires too many immediate constants";
-    return NULL;
+    return nullptr;
 }
 
 const char *gcn_verify_sopk(const Instr *instr)
 {
     const Operand *field = gcn_operand(instr, GCN_NAME_simm16);
     if (!field)
-        return NULL;
+        return nullptr;
     if (instr->desc->flags & DESC_BRANCH)
-        return field->kind == OPERAND_BLOCK ? NULL : "invalid branch target for SOPK instruction";
+        return field->kind == OPERAND_BLOCK ? nullptr
+                                            : "invalid branch target for SOPK instruction";
     int64_t value = gcn_imm(instr, GCN_NAME_simm16);
     bool fits = gcn_sopk_is_unsigned(instr->opcode) ? fits_unsigned((uint64_t)value, 16)
                                                     : fits_signed(value, 16);
-    return fits ? NULL : "invalid immediate for SOPK instruction";
+    return fits ? nullptr : "invalid immediate for SOPK instruction";
 }
 
 const char *gcn_verify_scratch_base(const Instr *instr)
 {
     if (!gcn_misreads_scratch_base_hi(instr))
-        return NULL;
+        return nullptr;
     /* llc lets results of the narrower 64-bit classes pass. */
     const Operand *dst = gcn_operand(instr, GCN_NAME_sdst);
     if (dst && gcn_reg_class(instr_func(instr), dst->reg) != GCN_CLASS(SReg_64))
-        return NULL;
+        return nullptr;
     FOR_EACH_OPERAND(op, instr) {
         if (operand_is_use(op) && op->reg == AMDGPU_SRC_FLAT_SCRATCH_BASE_HI)
             return "Instruction cannot read flat_scratch_base_hi";
     }
-    return NULL;
+    return nullptr;
 }

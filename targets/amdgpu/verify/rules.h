@@ -1,4 +1,4 @@
-/* AMDGPU's own verifier rules. Each returns llc's message for the fault that it finds, or NULL;
+/* AMDGPU's own verifier rules. Each returns llc's message for the fault that it finds, or nullptr;
  * verify.c says which instructions each applies to, and in what order. Operands may be of any kind.
  */
 #pragma once

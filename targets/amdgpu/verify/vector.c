@@ -20,7 +20,7 @@ static const char *check_sdwa_sources(const Instr *instr)
         if (!operand_is_reg(op))
             return "Only reg allowed as operands in SDWA instructions on GFX9+";
     }
-    return NULL;
+    return nullptr;
 }
 
 static const char *check_sdwa_modifiers(const Instr *instr)
@@ -42,7 +42,7 @@ static const char *check_sdwa_modifiers(const Instr *instr)
         opcode_desc(st, gcn_form(opcode, GCN_FORM_WITHOUT_SDWA))->target_flags & GCN_VOPC;
     if (is_compare && gcn_imm(instr, GCN_NAME_clamp) && !AMDGPU_HAS(st, sdwa_out_mods_vopc))
         return "Clamp not allowed in VOPC SDWA instructions on VI";
-    return NULL;
+    return nullptr;
 }
 
 /* The bits that the result leaves alone come from an implicit use tied to it. */
@@ -50,7 +50,7 @@ static const char *check_sdwa_preserve(const Instr *instr)
 {
     const Operand *dst = gcn_operand(instr, GCN_NAME_vdst);
     if (!dst || gcn_imm(instr, GCN_NAME_dst_unused) != GCN_SDWA_UNUSED_PRESERVE)
-        return NULL;
+        return nullptr;
     const Operand *kept = operand_tied_partner(dst);
     if (!kept)
         return "Dst register should have tied register";
@@ -58,7 +58,7 @@ static const char *check_sdwa_preserve(const Instr *instr)
         return "Dst register should be tied to implicit use of preserved register";
     if (reg_is_physical(kept->reg) && kept->reg != dst->reg)
         return "Dst register should use same physical register as preserved";
-    return NULL;
+    return nullptr;
 }
 
 const char *gcn_verify_sdwa(const Instr *instr)
@@ -126,7 +126,7 @@ static bool runs_on_double_precision_alu(const Instr *instr)
     }
     for (size_t i = 0; i < COUNT_OF(values); i++) {
         const Operand *op = gcn_operand(instr, values[i]);
-        const RegClass *rc = op ? desc_operand_class(st, instr->desc, op->position) : NULL;
+        const RegClass *rc = op ? desc_operand_class(st, instr->desc, op->position) : nullptr;
         if (rc == GCN_CLASS(VReg_64) || rc == GCN_CLASS(VReg_64_Align2))
             return true;
     }
@@ -136,7 +136,7 @@ static bool runs_on_double_precision_alu(const Instr *instr)
 const char *gcn_verify_dpp(const Instr *instr)
 {
     if (!gcn_has_operand(instr->opcode, GCN_NAME_dpp_ctrl))
-        return NULL;
+        return nullptr;
     const Subtarget *st = instr_subtarget(instr);
     DppPattern pattern = dpp_pattern((uint32_t)gcn_imm(instr, GCN_NAME_dpp_ctrl));
     if (pattern == DPP_INVALID)
@@ -156,7 +156,7 @@ const char *gcn_verify_dpp(const Instr *instr)
                          (amdgpu_generation(st) == GEN_GFX12 || AMDGPU_HAS(st, gfx90a_insts));
     if (!suits_any_alu && runs_on_double_precision_alu(instr))
         return "Invalid dpp_ctrl value: DP ALU dpp only support row_newbcast";
-    return NULL;
+    return nullptr;
 }
 
 static const char *check_div_scale(const Instr *instr)
@@ -170,7 +170,7 @@ static const char *check_div_scale(const Instr *instr)
     int64_t modifiers = gcn_imm(instr, GCN_NAME_src0_modifiers) |
                         gcn_imm(instr, GCN_NAME_src1_modifiers) |
                         gcn_imm(instr, GCN_NAME_src2_modifiers);
-    return modifiers & GCN_MOD_ABS ? "ABS not allowed in VOP3B instructions" : NULL;
+    return modifiers & GCN_MOD_ABS ? "ABS not allowed in VOP3B instructions" : nullptr;
 }
 
 static bool is_element_of(const Subtarget *st, const Operand *element, const Operand *tuple)
@@ -199,7 +199,7 @@ static const char *check_indexed_move(const Instr *instr, bool writes_tuple)
         return "movrel implicit operands should be tied";
     if (!is_element_of(instr_subtarget(instr), element, &instr->ops[tuple_use]))
         return "src0 should be subreg of implicit vector use";
-    return NULL;
+    return nullptr;
 }
 
 const char *gcn_verify_vector_opcode(const Instr *instr)
@@ -215,7 +215,7 @@ const char *gcn_verify_vector_opcode(const Instr *instr)
     case AMDGPU_V_MOVRELD_B32_e64:
         return check_indexed_move(instr, true);
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -230,5 +230,5 @@ const char *gcn_verify_scalar_sources(const Instr *instr)
         if (!gcn_packed_source_is_legal(instr, i, &instr->ops[i]))
             return fn->llc_compat ? "" : "packed FP32 instruction selects the high half of an SGPR";
     }
-    return NULL;
+    return nullptr;
 }

@@ -12,7 +12,7 @@ static const char *check_copy(const Instr *copy)
     /* In SSA form such copies are still waiting for si-fix-sgpr-copies. */
     if (func_has(fn, PROPERTY_SSA) || !gcn_operand_in(fn, &copy->ops[0], GCN_SGPR) ||
         !operand_is_reg(&copy->ops[1]) || !gcn_is_vgpr_or_agpr(fn, copy->ops[1].reg))
-        return NULL;
+        return nullptr;
     return "illegal copy from vector register to SGPR";
 }
 
@@ -28,11 +28,11 @@ static bool ignores_exec(const Instr *instr)
 static const char *check_reads_exec(const Instr *instr)
 {
     if (ignores_exec(instr))
-        return NULL;
+        return nullptr;
     for (uint32_t i = instr->num_ops; i-- > instr->desc->num_operands;) {
         const Operand *op = &instr->ops[i];
         if (operand_is_use(op) && op->reg == AMDGPU_EXEC)
-            return NULL;
+            return nullptr;
     }
     return "VALU instruction does not implicitly read exec mask";
 }
@@ -41,7 +41,7 @@ static const char *check_wave_address(const Instr *instr)
 {
     if (instr->opcode != AMDGPU_G_AMDGPU_WAVE_ADDRESS ||
         (operand_is_reg(&instr->ops[1]) && !reg_is_virtual(instr->ops[1].reg)))
-        return NULL;
+        return nullptr;
     return "pseudo expects only physical SGPRs";
 }
 
@@ -74,7 +74,7 @@ static const Rule rules[] = {
 static const char *check_instr(const Instr *instr)
 {
     if (instr->opcode < COMMON_OPCODES_COUNT)
-        return instr_is_copy(instr) ? check_copy(instr) : NULL;
+        return instr_is_copy(instr) ? check_copy(instr) : nullptr;
     /* Unrolled, the table costs what a chain of tests would. */
 #pragma GCC unroll 32
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
@@ -84,12 +84,11 @@ static const char *check_instr(const Instr *instr)
         if (fault)
             return fault;
     }
-    return NULL;
+    return nullptr;
 }
 
-static CallFrameOpcodes call_frame_opcodes(const Subtarget *st)
+static CallFrameOpcodes call_frame_opcodes(const Subtarget *)
 {
-    (void)st;
     return (CallFrameOpcodes){.open = AMDGPU_ADJCALLSTACKUP, .close = AMDGPU_ADJCALLSTACKDOWN};
 }
 

@@ -46,7 +46,7 @@ static Str folder_of(Str path)
 /* Ends in "/", and is empty with errno set if the folder does not exist. */
 static Str real_folder(Finder *finder, Str folder)
 {
-    MapValue *known = str_map_insert(finder->arena, &finder->real_folders, folder, NULL);
+    MapValue *known = str_map_insert(finder->arena, &finder->real_folders, folder, nullptr);
     char real[PATH_MAX];
     if (!known->constant && realpath(str_format(finder->arena, "%.*s.", STR_ARG(folder)).ptr, real))
         known->constant = str_format(finder->arena, "%s%s", real, real[1] ? "/" : "").ptr;
@@ -62,7 +62,7 @@ static Str golden_path(Finder *finder, Str folder, Str name)
          at < MIN(folder.len, finder->base.len) && folder.ptr[at] == finder->base.ptr[at]; at++)
         if (folder.ptr[at] == '/')
             shared = at + 1;
-    Buf path = {0};
+    Buf path = {};
     buf_printf(&path, "%.*s/", STR_ARG(finder->golden_dir));
     for (size_t at = shared; at < finder->base.len; at++)
         if (finder->base.ptr[at] == '/')
@@ -96,7 +96,7 @@ static int compare_entries(const FTSENT **a, const FTSENT **b)
 /* What cannot be read becomes a case too, so that it fails by itself and stops no other. */
 static void add_cases_under(Finder *finder, Str root)
 {
-    FTS *walk = fts_open((char *[]){(char *)root.ptr, NULL},
+    FTS *walk = fts_open((char *[]){(char *)root.ptr, nullptr},
                          FTS_COMFOLLOW | FTS_PHYSICAL | FTS_NOCHDIR, compare_entries);
     for (const FTSENT *entry; walk && (entry = fts_read(walk));) {
         if (entry->fts_info == FTS_D || entry->fts_info == FTS_DP || entry->fts_info == FTS_DC)

@@ -25,11 +25,11 @@ typedef struct {
 static Outcome options_from_run_line(const Options *given, const Source *source, Arena *arena,
                                      Options *options, Buf *messages)
 {
-    Buf complaints = {0};
+    Buf complaints = {};
     Str rest = source->text;
     bool found = false;
     for (RunLine line; !found && next_run_line(arena, &rest, &line);) {
-        Job trial = {0};
+        Job trial = {};
         *options = DEFAULT_OPTIONS;
         found = !line.expects_failure && !options_parse(options, arena, line.words, &complaints) &&
                 options->pass_names.len &&
@@ -54,12 +54,12 @@ static Outcome produce_output(const Options *given, GoldenCase *test)
     if (!source_load(&source, test->input.ptr))
         return refuse(&test->messages, OUTCOME_ERROR, "cannot read %s: %s", test->input.ptr,
                       strerror(errno));
-    Job job = {0};
+    Job job = {};
     Options options = *given;
     Outcome outcome = OUTCOME_OK;
     if (!given->pass_names.len)
         outcome = options_from_run_line(given, &source, &job.arena, &options, &job.messages);
-    options.output = options.filetype = options.dag_output = (Str){0};
+    options.output = options.filetype = options.dag_output = (Str){};
     options.jobs = 1;
     options.module_name = basename(test->input.ptr);
     if (!outcome)
@@ -97,7 +97,7 @@ static Verdict compare_with_golden(const GoldenRun *run, GoldenCase *test)
                        test->golden.ptr);
         return updates ? CASE_UPDATED : CASE_LACKS_GOLDEN;
     }
-    Buf storage[2] = {0};
+    Buf storage[2] = {};
     Str want = masked(run->ignore, golden.text, &storage[0]);
     Str got = masked(run->ignore, buf_view(&test->output), &storage[1]);
     Verdict verdict = str_equal(want, got) ? CASE_MATCHES : updates ? CASE_UPDATED : CASE_DIFFERS;
@@ -146,7 +146,7 @@ static bool asks_for_messages(const Options *options)
 static bool print_results(const GoldenRun *run, Buf *out)
 {
     bool colour = isatty(STDOUT_FILENO), verbose = asks_for_messages(run->options);
-    uint32_t counts[NUM_VERDICTS] = {0};
+    uint32_t counts[NUM_VERDICTS] = {};
     VEC_FOR_EACH(test, &run->cases) {
         counts[test->verdict]++;
         if (test->verdict != CASE_MATCHES || verbose)
@@ -169,7 +169,7 @@ static bool print_results(const GoldenRun *run, Buf *out)
 
 static Outcome report(const GoldenRun *run, Buf *messages)
 {
-    Buf text = {0};
+    Buf text = {};
     Outcome outcome = print_results(run, &text) ? OUTCOME_OK : OUTCOME_ERROR;
     if (write_output(STR("-"), (Str[]){buf_view(&text)}, 1, messages))
         outcome = OUTCOME_ERROR;
@@ -191,7 +191,7 @@ static Outcome check_command(const Options *options, Buf *messages)
     if (options->output.ptr || options->dag_output.ptr || options->filetype.ptr)
         return refuse(messages, OUTCOME_ERROR,
                       "-golden decides where output goes; leave out -o, -dag-output and -filetype");
-    Job trial = {0};
+    Job trial = {};
     Outcome outcome = options->pass_names.len ? job_prepare(&trial, options) : OUTCOME_OK;
     buf_str(messages, buf_view(&trial.messages));
     job_free(&trial);
@@ -200,7 +200,7 @@ static Outcome check_command(const Options *options, Buf *messages)
 
 Outcome run_golden(const Options *options, Buf *messages)
 {
-    Arena arena = {0};
+    Arena arena = {};
     GoldenRun run = {.options = options, .shows_progress = isatty(STDERR_FILENO)};
     Outcome outcome = check_command(options, messages);
     if (!outcome)
