@@ -235,13 +235,8 @@ static bool parse_attribute(Parser *p, MemOperand *mem)
                 fail(p, "specified alignment is more aligned than offset"));
     if (eat_word(p, "!tbaa"))
         return parse_metadata(p, &mem->tbaa);
-    if (eat_word(p, "addrspace")) {
-        uint32_t implied = mem->address_space;
-        bool ok =
-            parse_u32(p, &mem->address_space, "expected an integer literal after 'addrspace'");
-        mem->states_space_zero |= implied && !mem->address_space;
-        return ok;
-    }
+    if (eat_word(p, "addrspace"))
+        return parse_u32(p, &mem->address_space, "expected an integer literal after 'addrspace'");
     if (eat_word(p, "basealign"))
         return parse_alignment(p, &mem->base_align_log2);
     if (eat_word(p, "!alias.scope"))
@@ -266,8 +261,10 @@ bool parse_mem_operand(Parser *p, MemOperand *mem)
     /* Unless told otherwise, an access is aligned to its size, rounded up to a power of two. */
     uint64_t bytes = type_bytes(mem->type);
     mem->base_align_log2 = bytes > 1 ? (uint8_t)(highest_bit(bytes - 1) + 1) : 0;
+    uint32_t implied_space = mem->address_space;
     while (eat_char(p, ','))
         if (!parse_attribute(p, mem))
             return false;
+    mem->states_space_zero = implied_space && !mem->address_space;
     return expect_char(p, ')');
 }

@@ -1,6 +1,7 @@
 /* Replaces a virtual register that has one value by the reserved register that it is copied from or
  * to. A reserved register has no live range to extend; it is enough that nothing else writes it
  * meanwhile. */
+#include "lib/ir/effects.h"
 #include "lib/ir/instr_regs.h"
 #include "lib/ir/phys_regs.h"
 #include "lib/ir/uses.h"
@@ -87,9 +88,10 @@ static bool readers_accept(Coalescer *co, Reg reg, Reg vreg)
 {
     FOR_EACH_REAL_USE(use, co->fn, vreg) {
         Reg part = use->subreg ? reg_subreg(co->fn->st, reg, use->subreg) : reg;
-        if (co->hooks->cannot_read && co->hooks->cannot_read(operand_instr(use), part)) {
-            WHY_KEPT(co, "line %u cannot read %s", instr_line(operand_instr(use)),
-                     reg_text(co->fn, part, 0));
+        const Instr *user = operand_instr(use);
+        if (instr_is_phi(user) || (user->desc->flags & DESC_GENERIC) ||
+            (co->hooks->cannot_read && co->hooks->cannot_read(user, part))) {
+            WHY_KEPT(co, "line %u cannot read %s", instr_line(user), reg_text(co->fn, part, 0));
             return false;
         }
     }
