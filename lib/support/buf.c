@@ -50,7 +50,7 @@ static uint64_t eight_digits(uint32_t value)
     return tens | (twos - tens * 10) << 8;
 }
 
-void buf_u64(Buf *buf, uint64_t value)
+void buf_digits(Buf *buf, uint64_t value)
 {
     const uint32_t group = 100000000;
     bool is_tail = value >= group;

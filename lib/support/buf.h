@@ -44,9 +44,19 @@ static inline Str buf_view(const Buf *buf)
     return (Str){buf->data, buf->len};
 }
 
+void buf_digits(Buf *buf, uint64_t value);
+
+/* Most numbers in MIR have one digit. */
+static inline void buf_u64(Buf *buf, uint64_t value)
+{
+    if (value < 10)
+        buf_char(buf, (char)('0' + value));
+    else
+        buf_digits(buf, value);
+}
+
 void buf_join(Buf *buf, StrVec pieces);
 void buf_repeat(Buf *buf, char c, size_t count);
-void buf_u64(Buf *buf, uint64_t value);
 void buf_i64(Buf *buf, int64_t value);
 /* At least `width` digits, with no "0x". */
 void buf_hex(Buf *buf, uint64_t value, unsigned width, bool upper_case);

@@ -175,7 +175,7 @@ static void write_edge(RegionView *view, uint32_t from, const DepEdge *edge)
     buf_text(out, " -> ");
     write_node_name(view, edge->node);
     buf_text(out, " [class=");
-    buf_text(out, dep_kind_name(edge->kind));
+    buf_str(out, dep_kind_name(edge->kind));
     buf_text(out, ", style=");
     buf_text(out, edge_styles[edge->kind].line);
     buf_text(out, ", color=\"");

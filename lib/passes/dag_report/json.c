@@ -33,7 +33,7 @@ static void write_edge(RegionView *view, const DepEdge *edge, uint32_t to)
     view_print_number(view, "\n    {\"from\": ", edge->node);
     view_print_number(view, ", \"to\": ", to);
     buf_text(view->out, ", \"kind\": \"");
-    buf_text(view->out, dep_kind_name(edge->kind));
+    buf_str(view->out, dep_kind_name(edge->kind));
     buf_text(view->out, "\", \"register\": ");
     if (edge->reg) {
         view->text.len = 0;

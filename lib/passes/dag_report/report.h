@@ -35,7 +35,7 @@ void view_sort_preds(RegionView *view);
 /* Sorts all edges, measures the graph and finds its critical path. */
 void view_analyse(RegionView *view);
 bool view_is_on_path(const RegionView *view, uint32_t node);
-const char *dep_kind_name(DepKind kind);
+Str dep_kind_name(DepKind kind);
 /* "3" or "exit" */
 void view_print_node(const RegionView *view, uint32_t node);
 /* " data $eax latency 1", and a newline */

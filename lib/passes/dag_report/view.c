@@ -3,12 +3,12 @@
 #include "lib/passes/dag_report/report.h"
 #include "lib/target/regs.h"
 
-const char *dep_kind_name(DepKind kind)
+Str dep_kind_name(DepKind kind)
 {
-    static const char *const names[] = {
-        [DEP_DATA] = "data",       [DEP_ANTI] = "anti",       [DEP_OUTPUT] = "output",
-        [DEP_MEMORY] = "memory",   [DEP_BARRIER] = "barrier", [DEP_ARTIFICIAL] = "artificial",
-        [DEP_CLUSTER] = "cluster",
+    static const Str names[] = {
+        [DEP_DATA] = STR_INIT("data"),       [DEP_ANTI] = STR_INIT("anti"),       [DEP_OUTPUT] = STR_INIT("output"),
+        [DEP_MEMORY] = STR_INIT("memory"),   [DEP_BARRIER] = STR_INIT("barrier"), [DEP_ARTIFICIAL] = STR_INIT("artificial"),
+        [DEP_CLUSTER] = STR_INIT("cluster"),
     };
     return names[kind];
 }
@@ -18,7 +18,7 @@ static bool edge_precedes(const Subtarget *st, const DepEdge *a, const DepEdge *
     if (a->node != b->node)
         return a->node < b->node;
     if (a->kind != b->kind)
-        return strcmp(dep_kind_name(a->kind), dep_kind_name(b->kind)) < 0;
+        return str_compare(dep_kind_name(a->kind), dep_kind_name(b->kind)) < 0;
     if (!reg_is_physical(a->reg) || !reg_is_physical(b->reg))
         return a->reg < b->reg;
     return str_compare(reg_desc(st, a->reg)->name, reg_desc(st, b->reg)->name) < 0;
@@ -116,7 +116,7 @@ void view_print_node(const RegionView *view, uint32_t node)
 void view_print_edge(const RegionView *view, const DepEdge *edge)
 {
     buf_char(view->out, ' ');
-    buf_text(view->out, dep_kind_name(edge->kind));
+    buf_str(view->out, dep_kind_name(edge->kind));
     if (edge->reg) {
         buf_char(view->out, ' ');
         print_reg(view->out, view->graph->fn, edge->reg);
