@@ -9,9 +9,9 @@ from synthetic import AMDGPU, Machine
 
 SOURCES = Path(__file__).parent / "Inputs"
 LIBCLC = Path("/usr/lib/clc/amdgcn-amd-amdhsa.bc")
-# These two settings give modules of 5 to 10 MB, without and with debug information.
+# These two settings give modules of about 5 to 7 MB, without and with debug information.
 ELEMENT_TYPES = {False: 6, True: 1}
-VECTOR_WIDTHS = {False: "4|8", True: "2|4"}
+VECTOR_WIDTHS = {False: "4|8", True: "2|3|4"}
 MATHS = "sin|pow|exp|log|erf|asin|atan|cbrt|sinh|fmod"
 
 
