@@ -68,7 +68,11 @@ static const LiveValue *operand_value(SlotIndexes *slots, const LiveRange *range
     LivePassage passage = range_passage(range, instr_slot(slots, instr));
     /* A partial def may claim to read a register that has lost its value. */
     bool reads = operand_reads_reg(op) && (passage.in || !op->is_def);
-    return reads ? passage.in : passage_defined(passage);
+    if (reads)
+        return passage.in;
+    /* In a loop that nothing enters, a def's own value may be the one that arrives. */
+    const LiveValue *defined = passage_defined(passage);
+    return defined || !op->is_def ? defined : range_value_at(range, def_slot(slots, op));
 }
 
 /* Moves each value, with its segments, to the range that `homes` gives for its number. */

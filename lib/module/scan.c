@@ -65,11 +65,17 @@ static bool scan_group(IrModule *module, Cursor *c)
         return false;
     if (cursor_peek(c) != '{')
         return cursor_fail(c, "expected '{' here");
+    const char *brace = c->at;
     Str members = cursor_group(c);
+    if (str_end(members) == c->at)
+        return cursor_fail_at(c, brace, "unterminated attribute group");
     Str *group = int_map_insert(module->arena, &module->groups, number, nullptr)->pointer;
     /* A group that is defined twice has the members of both. */
-    if (group)
-        members = str_format(module->arena, "%.*s\n%.*s", STR_ARG(*group), STR_ARG(members));
+    if (group) {
+        Buf both = {};
+        buf_join(&both, (StrVec){(Str[]){*group, STR("\n"), members}, 3, 3});
+        members = ir_keep_text(module->arena, &both);
+    }
     int_map_find(&module->groups, number)->pointer =
         arena_copy(module->arena, &members, sizeof members);
     module->next_group = MAX(module->next_group, number + 1);

@@ -10,6 +10,15 @@ enum {
     END_EXPLAINED = 2,
 };
 
+static bool clobbers_early(const Instr *instr, Reg reg)
+{
+    FOR_EACH_IN_BUNDLE(member, bundle_head(instr))
+        FOR_EACH_OPERAND(op, member)
+            if (op->is_early_clobber && op->reg == reg)
+                return true;
+    return false;
+}
+
 /* Marks what the def accounts for. False if it has no value of its own, or is wrongly dead. */
 static bool explain_def(const SlotIndexes *slots, const LiveRange *range, const Operand *def,
                         uint32_t *marks)
@@ -17,6 +26,9 @@ static bool explain_def(const SlotIndexes *slots, const LiveRange *range, const 
     Slot slot = def_slot(slots, def);
     const Segment *segment = range_segment_at(range, slot);
     if (!segment || !slots_share_entry(segment->value->def, slot))
+        return false;
+    /* A def that took the place of an early-clobber copy has inherited its slot. */
+    if (segment->value->def < slot && !clobbers_early(operand_instr(def), def->reg))
         return false;
     bool is_dead = segment->end == slot_as(slot, SLOT_DEAD);
     marks[segment - range->segments.data] |= START_EXPLAINED | (is_dead ? END_EXPLAINED : 0);

@@ -6,8 +6,9 @@
 Str dep_kind_name(DepKind kind)
 {
     static const Str names[] = {
-        [DEP_DATA] = STR_INIT("data"),       [DEP_ANTI] = STR_INIT("anti"),       [DEP_OUTPUT] = STR_INIT("output"),
-        [DEP_MEMORY] = STR_INIT("memory"),   [DEP_BARRIER] = STR_INIT("barrier"), [DEP_ARTIFICIAL] = STR_INIT("artificial"),
+        [DEP_DATA] = STR_INIT("data"),       [DEP_ANTI] = STR_INIT("anti"),
+        [DEP_OUTPUT] = STR_INIT("output"),   [DEP_MEMORY] = STR_INIT("memory"),
+        [DEP_BARRIER] = STR_INIT("barrier"), [DEP_ARTIFICIAL] = STR_INIT("artificial"),
         [DEP_CLUSTER] = STR_INIT("cluster"),
     };
     return names[kind];
