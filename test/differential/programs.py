@@ -97,7 +97,8 @@ def from_own_source(tools: Tools, rng: random.Random, machine: Machine) -> Resul
     """One function of mirpass. Every target gets the text that the host's headers give."""
     path = rng.choice(sorted((ROOT / "lib").rglob("*.c")))
     source = run([str(tools.llvm_bin / "clang"), "-E", "-P", "-std=c23", "-D_GNU_SOURCE",
-                  "-Dstatic_assert(...)=", f"-I{ROOT}", f"-I{tools.mirpass.parent}", str(path)])
+                  "-Dstatic_assert(...)=", "-D_Static_assert(...)=",
+                  f"-I{ROOT}", f"-I{tools.mirpass.parent}", str(path)])
     whole = tools.llvm("clang", ["-std=c23", *clang_flags(rng, machine)], source.out)
     names = re.findall(rb"^define .*?@(\w+)\(", whole.out, re.M)
     if source.status or not names:
