@@ -7,8 +7,6 @@ C_FILES = $(shell find lib targets tools test -name '*.[ch]' -not -path '*/Input
 CXX_FILES = $(wildcard tools/extract-tables/*.cpp)
 PYTHON_FILES = $(shell find test -name '*.py')
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
-# The instrumentation makes GCC see paths that cannot be taken.
-CHECKED_FLAGS := -O1 -g1 -Wno-array-bounds
 
 .PHONY: demo check run-tests check-sanitized check-threads lint format
 demo:
@@ -33,11 +31,11 @@ $(TEST_OBJECTS): | headers
 -include $(TEST_OBJECTS:.o=.d)
 
 check-sanitized:
-	@$(MAKE) check BUILD=$(BUILD)/sanitized LINK_MODE=-no-pie CFLAGS='$(CHECKED_FLAGS) $(SANITIZERS)' \
+	@$(MAKE) check BUILD=$(BUILD)/sanitized LINK_MODE=-no-pie CFLAGS='-O1 -g1 $(SANITIZERS)' \
 	    LIT_FLAGS=-Dsanitizer=address
 
 check-threads:
-	@$(MAKE) check BUILD=$(BUILD)/threads LINK_MODE=-no-pie CFLAGS='$(CHECKED_FLAGS) -fsanitize=thread' \
+	@$(MAKE) check BUILD=$(BUILD)/threads LINK_MODE=-no-pie CFLAGS='-O1 -g1 -fsanitize=thread' \
 	    LIT_FLAGS=-Dsanitizer=thread TESTS='test/cli/workers.test test/golden'
 
 lint:

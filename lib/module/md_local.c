@@ -102,6 +102,6 @@ void md_print_listed(Buf *out, IrBody *body, uint32_t index)
 {
     const Metadata *node = body->listed.data[index];
     md_print(out, body, node);
-    buf_text(out, node->is_distinct || md_refers_to_itself(node) ? " = distinct " : " = ");
+    buf_str(out, node->is_distinct || md_refers_to_itself(node) ? STR(" = distinct ") : STR(" = "));
     md_print_content(out, body, node, md_print);
 }

@@ -132,7 +132,7 @@ static void show_cycle(const Checker *checker, const Cycle *cycle)
     buf_printf(&text, "depth=%u: entries(", depth);
     BitWord *is_entry = bitset_create(checker->v->fn->arena, checker->v->fn->blocks.len);
     VEC_FOR_EACH(entry, &cycle->entries) {
-        buf_text(&text, *entry == cycle->header ? "" : " ");
+        buf_str(&text, *entry == cycle->header ? STR("") : STR(" "));
         dump_block_label(&text, *entry);
         bitset_add(is_entry, (*entry)->number);
     }
